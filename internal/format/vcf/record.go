@@ -1,0 +1,153 @@
+package vcf
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+
+	"github.com/variantry/variantry/internal/platform/opt"
+)
+
+const (
+	columnChrom = iota
+	columnPos
+	columnID
+	columnRef
+	columnAlt
+	columnQual
+	columnFilter
+	columnInfo
+	columnFormat
+	columnFirstSample
+)
+
+// Record is one data line.
+type Record struct {
+	Line     int
+	Position int
+	columns  [][]byte
+}
+
+// Invalid returns the error for a value of this record that cannot be read.
+func (r *Record) Invalid(field string, value []byte) error {
+	return &Error{Line: r.Line, Field: field, Value: excerpt(value), Cause: ErrValue}
+}
+
+// Chrom returns the contig as the file spells it.
+func (r *Record) Chrom() []byte { return r.columns[columnChrom] }
+
+// ID returns the identifiers, or nothing.
+func (r *Record) ID() Value { return present(r.columns[columnID]) }
+
+// Quality returns QUAL.
+func (r *Record) Quality() Value { return present(r.columns[columnQual]) }
+
+// Filter returns PASS, the failed filters, or nothing if the file was not filtered.
+func (r *Record) Filter() Value { return present(r.columns[columnFilter]) }
+
+// Info returns the value of an INFO key, or nothing.
+func (r *Record) Info(key string) Value {
+	value, _ := r.lookUpInfo(key)
+	return value
+}
+
+// HasInfo reports whether an INFO key or flag is there.
+func (r *Record) HasInfo(key string) bool {
+	_, found := r.lookUpInfo(key)
+	return found
+}
+
+func (r *Record) lookUpInfo(key string) (Value, bool) {
+	for rest := r.columns[columnInfo]; len(rest) > 0; {
+		var entry []byte
+		entry, rest, _ = cutByte(rest, ';')
+		if len(entry) < len(key) || string(entry[:len(key)]) != key {
+			continue
+		}
+		if len(entry) == len(key) {
+			return nil, true
+		}
+		if entry[len(key)] == '=' {
+			return present(entry[len(key)+1:]), true
+		}
+	}
+	return nil, false
+}
+
+// HasFormat reports whether FORMAT names a key.
+func (r *Record) HasFormat(key string) bool { return r.formatIndex(key) >= 0 }
+
+// Sample returns one sample's value of a FORMAT key, or nothing. Keys may differ from record to record, and a sample
+// may leave off its last values.
+func (r *Record) Sample(sample int, key string) Value {
+	index := r.formatIndex(key)
+	if index < 0 {
+		return nil
+	}
+	return nth(r.columns[columnFirstSample+sample], ':', index)
+}
+
+func (r *Record) formatIndex(key string) int {
+	if len(r.columns) <= columnFirstSample {
+		return -1
+	}
+	for index, rest := 0, r.columns[columnFormat]; len(rest) > 0; index++ {
+		var name []byte
+		if name, rest, _ = cutByte(rest, ':'); string(name) == key {
+			return index
+		}
+	}
+	return -1
+}
+
+// Value is the text of a field. It is empty where the file leaves the field out or writes ".".
+type Value []byte
+
+func present(text []byte) Value {
+	if len(text) == 1 && text[0] == '.' {
+		return nil
+	}
+	return text
+}
+
+func nth(list []byte, separator byte, index int) Value {
+	item, rest, _ := cutByte(list, separator)
+	for range index {
+		item, rest, _ = cutByte(rest, separator)
+	}
+	return present(item)
+}
+
+// Len returns the number of comma-separated items.
+func (v Value) Len() int {
+	if len(v) == 0 {
+		return 0
+	}
+	return bytes.Count(v, []byte(",")) + 1
+}
+
+// At returns one comma-separated item, or nothing.
+func (v Value) At(index int) Value { return nth(v, ',', index) }
+
+// Float reads a finite number. Anything else is unknown.
+func (v Value) Float() opt.Value[float64] {
+	if len(v) == 0 {
+		return opt.Value[float64]{}
+	}
+	f, err := strconv.ParseFloat(string(v), 64)
+	if err != nil || math.IsNaN(f) || math.IsInf(f, 0) {
+		return opt.Value[float64]{}
+	}
+	return opt.Of(f)
+}
+
+// Count reads a whole number that is not negative. Anything else, such as the -1 that some tools write, is unknown.
+func (v Value) Count() opt.Value[int] {
+	if n, ok := parseCount(v); ok {
+		return opt.Of(n)
+	}
+	if f := v.Float(); f.Known && f.V >= 0 && f.V < 1<<31 && f.V == math.Trunc(f.V) {
+		return opt.Of(int(f.V))
+	}
+	return opt.Value[int]{}
+}

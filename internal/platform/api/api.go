@@ -1,0 +1,126 @@
+// Package api declares routes. Every route names who may call it, and that is checked before its parameters.
+package api
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"reflect"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"github.com/variantry/variantry/internal/platform/database"
+	"github.com/variantry/variantry/internal/platform/identity"
+	"github.com/variantry/variantry/internal/platform/problem"
+)
+
+// Prefix is in front of every path.
+const Prefix = "/api/v1/"
+
+// API is the routes and their OpenAPI document.
+type API struct {
+	huma.API
+	logger *slog.Logger
+}
+
+var configureHuma = sync.OnceFunc(func() {
+	huma.DefaultArrayNullable = false
+	huma.NewError = routerError
+})
+
+// New returns an API with no routes, served by mux.
+func New(mux *http.ServeMux, logger *slog.Logger) *API {
+	configureHuma()
+	config := huma.DefaultConfig("Variantry", "1")
+	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", "", nil
+	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
+	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[database.Time](), reflect.TypeFor[time.Time]())
+	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
+		"session": {Type: "apiKey", In: "cookie", Name: SessionCookie, Description: "Every change also carries the " +
+			CSRFCookie + " cookie's value in the " + CSRFHeader + " header."},
+	}
+	return &API{humago.New(exactMux{mux}, config), logger}
+}
+
+// exactMux keeps a path that ends in a slash from matching everything below it.
+type exactMux struct{ *http.ServeMux }
+
+func (m exactMux) HandleFunc(pattern string, handler func(http.ResponseWriter, *http.Request)) {
+	m.ServeMux.HandleFunc(pattern+"{$}", handler)
+}
+
+// Route describes one operation.
+type Route struct {
+	ID, Summary string
+	// Pattern is the method and the path below Prefix, such as "GET runs/{hash}/".
+	Pattern string
+	// Needs is a permission, Public or SignedAddress.
+	Needs identity.Permission
+	// Status is the status of success, if it is not 200, or 204 without a body.
+	Status int
+	// Takes and Gives are the media types of bodies that are not JSON.
+	Takes, Gives string
+}
+
+// Handler answers a route for a caller, who is nobody on a public route if they are not signed in.
+type Handler[In, Out any] func(ctx context.Context, caller identity.Caller, in *In) (*Out, error)
+
+// Handle adds a route.
+func Handle[In, Out any](a *API, route Route, handler Handler[In, Out]) {
+	method, path, _ := strings.Cut(route.Pattern, " ")
+	operation := huma.Operation{
+		OperationID: route.ID, Summary: route.Summary, Method: method, Path: Prefix + path, DefaultStatus: route.Status,
+		Extensions: map[string]any{"x-needs": route.Needs}, Middlewares: huma.Middlewares{guard(route.Needs)},
+		MaxBodyBytes: 2 << 20, BodyReadTimeout: time.Minute,
+	}
+	if route.Needs != Public && route.Needs != SignedAddress {
+		operation.Security = []map[string][]string{{"session": {}}}
+	}
+	binary := func(mediaType string) map[string]*huma.MediaType {
+		return map[string]*huma.MediaType{mediaType: {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}}
+	}
+	if route.Gives != "" {
+		operation.Responses = map[string]*huma.Response{"200": {Description: "The file", Content: binary(route.Gives)}}
+	}
+	huma.Register(a.API, operation, func(ctx context.Context, in *In) (*Out, error) {
+		out, err := handler(ctx, identity.From(ctx), in)
+		if _, expected := errors.AsType[*problem.Problem](err); err == nil || expected {
+			return out, err
+		}
+		if ctx.Err() == nil {
+			a.logger.Error("request failed", "route", route.Pattern, "error", err)
+		}
+		return nil, ErrServer
+	})
+	if route.Takes != "" {
+		a.OpenAPI().Paths[operation.Path].Put.RequestBody = &huma.RequestBody{Required: true, Content: binary(route.Takes)}
+	}
+}
+
+// ErrServer is all that a client learns of an unexpected failure. The cause goes to the log.
+var ErrServer = problem.New(http.StatusInternalServerError, "server_error", "The server could not do this. Its log has the cause.")
+
+// routerError words the router's own refusals. It never repeats a value, which could be a password.
+func routerError(status int, message string, causes ...error) huma.StatusError {
+	if status >= http.StatusInternalServerError {
+		return ErrServer
+	}
+	if status == http.StatusUnprocessableEntity {
+		status = http.StatusBadRequest
+	}
+	var details []string
+	for _, cause := range causes {
+		if detail, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
+			details = append(details, detail.Location+": "+detail.Message)
+		}
+	}
+	if len(details) > 0 {
+		message = strings.Join(details, "; ")
+	}
+	return problem.New(status, "validation_error", "The request is not valid: %s.", message).With("cause", message)
+}

@@ -1,0 +1,92 @@
+package api
+
+import (
+	"context"
+	"crypto/subtle"
+	"encoding/json"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"github.com/variantry/variantry/internal/platform/identity"
+	"github.com/variantry/variantry/internal/platform/problem"
+)
+
+// What a route can need besides a permission.
+const (
+	// Public routes answer without a session.
+	Public identity.Permission = "public"
+	// SignedAddress routes check a signature in their address, in place of the session and the CSRF header.
+	SignedAddress identity.Permission = "signed_address"
+)
+
+// The cookies, and the header that repeats the second of them on every change.
+const (
+	SessionCookie = "variantry_session"
+	CSRFCookie    = "csrftoken"
+	CSRFHeader    = "X-CSRFToken"
+)
+
+// Browser is what the server knows of the client behind a request.
+type Browser struct {
+	// CSRFToken is the session's token or, before sign-in, the cookie's.
+	CSRFToken string
+	// Secure means that the client reached the server over HTTPS.
+	Secure bool
+}
+
+type browserKey struct{}
+
+// WithBrowser returns a context that carries the client's details.
+func WithBrowser(ctx context.Context, browser Browser) context.Context {
+	return context.WithValue(ctx, browserKey{}, browser)
+}
+
+// Cookie returns a cookie that ends with the browser's session. Scripts can read the CSRF cookie alone. An empty value
+// removes the cookie.
+func Cookie(ctx context.Context, name, value string) http.Cookie {
+	browser, _ := ctx.Value(browserKey{}).(Browser)
+	cookie := http.Cookie{
+		Name: name, Value: value, Path: "/", HttpOnly: name != CSRFCookie, Secure: browser.Secure, SameSite: http.SameSiteLaxMode,
+	}
+	if value == "" {
+		cookie.MaxAge = -1
+	}
+	return cookie
+}
+
+func guard(needs identity.Permission) func(huma.Context, func(huma.Context)) {
+	return func(ctx huma.Context, next func(huma.Context)) {
+		request, response := humago.Unwrap(ctx)
+		if refusal := refuse(request, needs); refusal != nil {
+			WriteProblem(response, refusal)
+			return
+		}
+		next(ctx)
+	}
+}
+
+func refuse(request *http.Request, needs identity.Permission) *problem.Problem {
+	caller := identity.From(request.Context())
+	browser, _ := request.Context().Value(browserKey{}).(Browser)
+	carriesToken := browser.CSRFToken != "" &&
+		subtle.ConstantTimeCompare([]byte(request.Header.Get(CSRFHeader)), []byte(browser.CSRFToken)) == 1
+	switch {
+	case needs == SignedAddress:
+	case needs != Public && caller.UserID == 0:
+		return problem.New(http.StatusUnauthorized, "not_authenticated", "Sign in first.")
+	case request.Method != http.MethodGet && request.Method != http.MethodHead && !carriesToken:
+		return problem.New(http.StatusForbidden, "csrf_error", "A change must carry the %s cookie's value in the %s header.", CSRFCookie, CSRFHeader)
+	case needs != Public && !caller.Can(needs):
+		return problem.New(http.StatusForbidden, "permission_denied", "Your access is forbidden")
+	}
+	return nil
+}
+
+// WriteProblem answers with a problem, outside a route's handler.
+func WriteProblem(response http.ResponseWriter, p *problem.Problem) {
+	response.Header().Set("Content-Type", "application/json")
+	response.WriteHeader(p.Status)
+	_ = json.NewEncoder(response).Encode(p)
+}

@@ -1,0 +1,89 @@
+// Package identity says who is asking, and what they may see and do.
+package identity
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Role is what a user is to the laboratory.
+type Role string
+
+// The roles.
+const (
+	Viewer      Role = "viewer"
+	Analyst     Role = "analyst"
+	Reviewer    Role = "reviewer"
+	SiteAdmin   Role = "site_admin"
+	Support     Role = "support"
+	SystemAdmin Role = "system_admin"
+)
+
+// Roles lists every role.
+var Roles = []Role{Viewer, Analyst, Reviewer, SiteAdmin, Support, SystemAdmin}
+
+// ParseRole reads a role, also when it is spelled out, as in "site administrator".
+func ParseRole(name string) (Role, error) {
+	role := Role(strings.NewReplacer("-", "_", " ", "_", "administrator", "admin").Replace(strings.ToLower(name)))
+	if !slices.Contains(Roles, role) {
+		return "", fmt.Errorf("unknown role %q: use one of %v", name, Roles)
+	}
+	return role, nil
+}
+
+// Permission is something that some roles may do.
+type Permission string
+
+// The permissions.
+const (
+	Read       Permission = "read"        // see the site's data
+	Edit       Permission = "edit"        // upload, judge variants and issue reports
+	ManageSite Permission = "manage_site" // change the site's settings
+)
+
+// Permissions returns what a role may do. Support staff look, but make no clinical judgement.
+func (r Role) Permissions() []Permission {
+	switch r {
+	case Viewer, Support:
+		return []Permission{Read}
+	case Analyst, Reviewer:
+		return []Permission{Read, Edit}
+	case SiteAdmin, SystemAdmin:
+		return []Permission{Read, Edit, ManageSite}
+	}
+	return nil
+}
+
+// Caller is the user behind a request. The zero Caller is nobody, and sees nothing.
+type Caller struct {
+	UserID   int64
+	Username string
+	SiteID   int64
+	Role     Role
+}
+
+// Can reports whether the caller has a permission.
+func (c Caller) Can(permission Permission) bool {
+	return slices.Contains(c.Role.Permissions(), permission)
+}
+
+// Sites returns the sites whose data the caller sees. Every query on such data has `site_id IN (?)` filled from here.
+func (c Caller) Sites() []int64 { return []int64{c.SiteID} }
+
+// System returns the caller for work that the program does for a site by itself.
+func System(siteID int64) Caller { return Caller{SiteID: siteID} }
+
+type contextKey struct{}
+
+// With returns a context that carries the caller.
+func With(ctx context.Context, caller Caller) context.Context {
+	return context.WithValue(ctx, contextKey{}, caller)
+}
+
+// From returns the context's caller, or nobody.
+func From(ctx context.Context) Caller {
+	caller, _ := ctx.Value(contextKey{}).(Caller)
+	return caller
+}
