@@ -1,0 +1,188 @@
+package field
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/variantry/variantry/internal/engine/annotate"
+	"github.com/variantry/variantry/internal/engine/ingest"
+	"github.com/variantry/variantry/internal/genetics/clinvar"
+	"github.com/variantry/variantry/internal/genetics/consequence"
+	"github.com/variantry/variantry/internal/genetics/transcript"
+	"github.com/variantry/variantry/internal/platform/opt"
+)
+
+// The fields that the store and the review build on.
+const (
+	RowID      = "row_id"
+	Hash       = "variant_hash"
+	MyVerdict  = "my_verdict"
+	ReportType = "report_type"
+	LatestNote = "latest_note"
+)
+
+// Small lists the fields of a small variant. Fields are only ever added: files written before one read it as unknown.
+var Small = slices.Concat(alleleFields, callFields, effectFields, geneFields, knowledgeFields, overlayFields)
+
+// Find returns the field with a name, or nil.
+func Find(name string) *Field {
+	if i := slices.IndexFunc(Small, func(f Field) bool { return f.Name == name }); i >= 0 {
+		return &Small[i]
+	}
+	return nil
+}
+
+var alleleFields = []Field{
+	integer(RowID, "The place in genome order", func(r Row) opt.Value[int] { return opt.Of(r.Number) }).internal(),
+	text(Hash, "The allele's identity", func(r Row) string { return r.Hash }),
+	text("variant_id", "Contig-position-REF-ALT, normalised", func(r Row) string { return r.Allele.String() }).sortedBy(RowID),
+	word("chrom", "1 to 22, X, Y or MT", func(r Row) string { return r.Contig.String() }).sortedBy(RowID),
+	integer("pos", "Position, from 1", func(r Row) opt.Value[int] { return opt.Of(r.Position) }),
+	text("ref", "Reference bases", func(r Row) string { return r.Ref }),
+	text("alt", "Alternate bases", func(r Row) string { return r.Alt }),
+	word("change_type", "The kind of change", changeType, "snv", "insertion", "deletion", "delins"),
+}
+
+func changeType(r Row) string {
+	switch change := r.Change(); {
+	case change.Deleted == "":
+		return "insertion"
+	case change.Inserted == "":
+		return "deletion"
+	case len(change.Deleted) == 1 && len(change.Inserted) == 1:
+		return "snv"
+	}
+	return "delins"
+}
+
+var callFields = []Field{
+	text("input_id", "The record's ID", func(r Row) string { return r.InputID }),
+	word("genotype", "GT as the caller wrote it", func(r Row) string { return r.Genotype }),
+	word("genotype_type", "Zygosity", func(r Row) string { return string(r.Zygosity) },
+		string(ingest.Heterozygous), string(ingest.Homozygous), string(ingest.Hemizygous), string(ingest.Heteroplasmic)),
+	integer("depth", "Reads at the site", func(r Row) opt.Value[int] { return r.Depth }),
+	integer("alt_depth", "Reads with this allele", func(r Row) opt.Value[int] { return r.AltDepth }),
+	number("fraction", "This allele's share of the reads that support an allele, 0 to 1", func(r Row) opt.Value[float64] { return r.Fraction }),
+	number("genotype_quality", "GQ", func(r Row) opt.Value[float64] { return r.GenotypeQuality }),
+	number("quality", "QUAL", func(r Row) opt.Value[float64] { return r.Quality }),
+	word("caller_filter", "FILTER as the caller wrote it", func(r Row) string { return r.Filter }),
+}
+
+func (r Row) transcript() *transcript.Transcript {
+	if t := r.effect().Transcript; t != nil {
+		return t
+	}
+	return &noTranscript
+}
+
+var noTranscript transcript.Transcript
+
+func ordinal(number, of int) string {
+	if number == 0 {
+		return ""
+	}
+	return strconv.Itoa(number) + "/" + strconv.Itoa(of)
+}
+
+// effectFields describe one transcript: at the top level the one shown, and under "transcripts" each in turn.
+var effectFields = []Field{
+	word("gene_symbol", "The transcript's gene", func(r Row) string { return r.transcript().Gene.Symbol }),
+	word("transcript", "With its version; RefSeq's where there is one", func(r Row) string { return r.transcript().ID }),
+	word("transcript_preference", "Why the transcript represents its gene", func(r Row) string { return string(r.transcript().Preference) },
+		string(transcript.MANESelect), string(transcript.MANEPlusClinical), string(transcript.Canonical)),
+	list("seq_ontology", "Sequence Ontology terms, the most severe first", "&",
+		func(r Row) []string { return r.effect().Terms.Names() }, consequence.AllTerms.Names()...).sortedBy("severity"),
+	word("exonic_pos", "Exon, such as 7/18", func(r Row) string { return ordinal(r.effect().Exon, len(r.transcript().Exons)) }),
+	word("intronic_pos", "Intron, such as 7/17", func(r Row) string { return ordinal(r.effect().Intron, len(r.transcript().Exons)-1) }),
+	text("hgvsc", "The c., n. or m. name", func(r Row) string { return r.effect().Coding }),
+	text("hgvsp", "The p. name", func(r Row) string { return r.effect().Protein }),
+	list("flags", "Why the variant needs a second look, or why less is known of it", "&",
+		func(r Row) []string { return r.Flags(r.effect()) }, annotate.AllFlags...),
+}
+
+func ofGenes(get func(transcript.Gene) []string) func(Row) []string {
+	return func(r Row) []string {
+		var items []string
+		for _, gene := range r.Genes {
+			items = append(items, get(gene)...)
+		}
+		return slices.DeleteFunc(items, func(item string) bool { return item == "" })
+	}
+}
+
+var geneFields = []Field{
+	integer("severity", "The rank of the first term", func(r Row) opt.Value[int] { return opt.Of(r.effect().Terms.Severity()) }).internal(),
+	list("genes", "Every overlapping gene. A filter takes symbols in any letter case, and HGNC ids", "&",
+		ofGenes(func(g transcript.Gene) []string { return []string{g.Symbol} })).matchedOn("gene_keys").sortedBy("gene_symbol"),
+	list("gene_keys", "The genes' symbols in upper case, and their HGNC ids", "&",
+		ofGenes(func(g transcript.Gene) []string { return []string{strings.ToUpper(g.Symbol), g.HGNC} })).internal(),
+	{
+		Name: "transcripts", Doc: "The effect on every overlapping transcript", Kind: Records, Parts: asParts(effectFields),
+		Count: func(r Row) int { return len(r.Effects) * min(1, len(r.transcript().Exons)) },
+	},
+}
+
+func asParts(fields []Field) []Field {
+	parts := slices.Clone(fields)
+	for i, f := range parts {
+		if f.Kind == TextList {
+			parts[i] = joined(f)
+		}
+	}
+	return parts
+}
+
+func (r Row) clinVar() *clinvar.Record {
+	if r.ClinVar != nil {
+		return r.ClinVar
+	}
+	return &noRecord
+}
+
+var noRecord clinvar.Record
+
+func ofClinVar(get func(*clinvar.Record) int) func(Row) opt.Value[int] {
+	return func(r Row) opt.Value[int] {
+		if r.ClinVar == nil {
+			return opt.Value[int]{}
+		}
+		return opt.Of(get(r.ClinVar))
+	}
+}
+
+var knowledgeFields = []Field{
+	number("public_freq", "The highest frequency in any source, 0 to 1. It is 0 only where a source covers the position",
+		func(r Row) opt.Value[float64] { return r.PublicFrequency }),
+	{
+		Name: "frequencies", Doc: "Each source that holds the allele or covers its position", Kind: Records,
+		Count: func(r Row) int { return len(r.Frequencies) },
+		Parts: []Field{
+			word("source", "The source's name", func(r Row) string { return r.Frequencies[r.Index].Source }),
+			number("af", "Allele frequency", func(r Row) opt.Value[float64] { return opt.Of(r.Frequencies[r.Index].AF) }),
+			integer("ac", "Allele count", func(r Row) opt.Value[int] { return r.Frequencies[r.Index].AC }),
+			integer("an", "Allele number", func(r Row) opt.Value[int] { return r.Frequencies[r.Index].AN }),
+			integer("homozygotes", "Homozygous people", func(r Row) opt.Value[int] { return r.Frequencies[r.Index].Homozygotes }),
+			boolean("filtered", "The allele failed the source's own filters", func(r Row) bool { return r.Frequencies[r.Index].Filtered }),
+		},
+	},
+	list("clinvar", "ClinVar's classification; empty if the release has no record", "/",
+		func(r Row) []string { return r.clinVar().Terms }, clinvar.Terms...).sortedBy("clinvar_rank"),
+	integer("clinvar_rank", "The rank of the first term", ofClinVar((*clinvar.Record).Rank)).internal(),
+	integer("clinvar_stars", "Review status, 0 to 4", ofClinVar(func(c *clinvar.Record) int { return c.Stars })),
+	text("clinvar_id", "ClinVar's variation id", func(r Row) string { return r.clinVar().VariationID }),
+	list("clinvar_conditions", "The conditions that ClinVar names", "|", func(r Row) []string { return r.clinVar().Conditions }),
+	text("dbsnp", "The rs number that ClinVar gives", func(r Row) string { return r.clinVar().RS }),
+}
+
+// Classes are the pathogenicity classes, from pathogenic to benign, and N for a variant judged not to apply.
+var Classes = []string{"P", "LP", "VUS++", "VUS+", "VUS", "LB", "B", "N"}
+
+// FindingTypes are the ways in which a variant is reported.
+var FindingTypes = []string{"primary", "secondary", "incidental"}
+
+var overlayFields = []Field{
+	overlay(MyVerdict, "The site's class for the variant", Classes...),
+	overlay(ReportType, "How the variant is marked for this case's report", FindingTypes...),
+	overlay(LatestNote, "The site's newest note on the variant"),
+}

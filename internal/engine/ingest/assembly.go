@@ -1,0 +1,119 @@
+package ingest
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/variantry/variantry/internal/format/vcf"
+	"github.com/variantry/variantry/internal/genome"
+	"github.com/variantry/variantry/internal/platform/problem"
+)
+
+// assemblyCheck tests a file against the chosen assembly: first its contig lengths, then its positions and REF bases.
+type assemblyCheck struct {
+	Reference
+	confirmedByHeader bool
+	// mitochondria holds the declared length of each spelling of the mitochondrion.
+	mitochondria                  map[string]int
+	nuclear, other, mitochondrial genome.RefTally
+	mismatchLines                 []string
+}
+
+func newAssemblyCheck(header *vcf.Header, reference Reference) (*assemblyCheck, error) {
+	c := &assemblyCheck{Reference: reference, mitochondria: map[string]int{}}
+	for _, declared := range header.Contigs {
+		contig, kept := genome.ParseContig(declared.Name)
+		switch {
+		case !kept || declared.Length <= 0:
+		case contig == genome.Mitochondrion:
+			c.mitochondria[declared.Name] = declared.Length
+		case declared.Length == c.Assembly.Length(contig):
+			c.confirmedByHeader = true
+		case declared.Length == c.Assembly.Other().Length(contig):
+			return nil, c.ofOtherAssembly("its header gives contig %s %d bases", declared.Name, declared.Length)
+		default:
+			return nil, problem.Invalid("assembly_unknown_error",
+				"The file is of neither GRCh37 nor GRCh38: its header gives contig %s %d bases.", declared.Name, declared.Length).
+				With("contig", declared.Name).With("length", declared.Length)
+		}
+	}
+	return c, nil
+}
+
+func (c *assemblyCheck) ofOtherAssembly(evidence string, args ...any) error {
+	return problem.Invalid("assembly_mismatch_error", "The file seems to be of %s, not %s: %s.",
+		c.Assembly.Other(), c.Assembly, fmt.Sprintf(evidence, args...)).With("chosen", c.Assembly).With("found", c.Assembly.Other())
+}
+
+// foreignMitochondrion returns the declared length of a mitochondrion that is not rCRS, or 0. A name that the header
+// does not declare may stand for any that it does.
+func (c *assemblyCheck) foreignMitochondrion(name string) int {
+	_, declared := c.mitochondria[name]
+	for spelling, length := range c.mitochondria {
+		if length != c.Assembly.Length(genome.Mitochondrion) && (spelling == name || !declared) {
+			return length
+		}
+	}
+	return 0
+}
+
+func notRCRS(evidence string, args ...any) error {
+	return problem.Invalid("mitochondrion_error",
+		"The file's mitochondrial records are not on rCRS (NC_012920.1, 16569 bases): %s.", fmt.Sprintf(evidence, args...))
+}
+
+// add takes a small-variant record and reports whether its REF is not the reference.
+func (c *assemblyCheck) add(record *vcf.Record, contig genome.Contig, ref string) (wrongRef bool, err error) {
+	tally, beyond := &c.nuclear, record.Position > c.Assembly.Length(contig)
+	if contig == genome.Mitochondrion {
+		if length := c.foreignMitochondrion(string(record.Chrom())); length != 0 {
+			return false, notRCRS("its header declares %d bases", length)
+		}
+		tally = &c.mitochondrial
+	}
+	switch {
+	case beyond && !c.confirmedByHeader && record.Position <= c.Assembly.Other().Length(contig):
+		return false, c.ofOtherAssembly("line %d lies beyond the end of contig %s", record.Line, contig)
+	case beyond || record.Position < 1:
+		return false, record.Invalid("POS", fmt.Append(nil, record.Position))
+	case !c.confirmedByHeader && contig != genome.Mitochondrion:
+		c.other.Add(genome.Compare(c.Other, contig, record.Position, ref))
+	}
+	wrongRef = tally.Add(genome.Compare(c.Sequence, contig, record.Position, ref)) == genome.Disagrees
+	if wrongRef && len(c.mismatchLines) < 10 {
+		c.mismatchLines = append(c.mismatchLines, fmt.Sprint(record.Line))
+	}
+	return wrongRef, nil
+}
+
+// finish refuses the file or adds warnings to its summary.
+func (c *assemblyCheck) finish(summary *Summary) error {
+	const convincing = 10 // REF alleles
+	fitsOther := c.other.Compared >= 3 && c.other.Disagreed*10 <= c.other.Compared
+	switch {
+	case c.nuclear.WrongAssembly() && fitsOther:
+		return c.ofOtherAssembly("%d of %d REF alleles differ from %s", c.nuclear.Disagreed, c.nuclear.Compared, c.Assembly)
+	case c.nuclear.Compared == c.nuclear.Disagreed && c.other.Compared >= convincing && fitsOther && c.nuclear.Compared > 0:
+		return c.ofOtherAssembly("its REF alleles fit %s", c.Assembly.Other())
+	case c.nuclear.WrongAssembly():
+		return problem.Invalid("reference_mismatch_error", "The file is not of %s: %d of %d REF alleles differ from it. It may be of %s.",
+			c.Assembly, c.nuclear.Disagreed, c.nuclear.Compared, c.Assembly.Other()).With("chosen", c.Assembly).
+			With("other", c.Assembly.Other()).With("differing", c.nuclear.Disagreed).With("compared", c.nuclear.Compared)
+	case c.mitochondrial.WrongAssembly():
+		return notRCRS("%d of %d REF alleles differ from it", c.mitochondrial.Disagreed, c.mitochondrial.Compared)
+	}
+	if count := c.nuclear.Disagreed + c.mitochondrial.Disagreed; count > 0 {
+		lines := strings.Join(c.mismatchLines, ", ")
+		summary.warn(problem.Invalid("ref_mismatch", "REF is not the reference in %d records (first at lines %s). They are kept and flagged.",
+			count, lines).With("count", count).With("lines", lines))
+	}
+	if length := c.foreignMitochondrion(""); length != 0 && c.mitochondrial.Compared == 0 {
+		summary.warn(problem.Invalid("mitochondrion_not_rcrs",
+			"The header declares a mitochondrion of %d bases, which is not rCRS. No record uses it.", length).With("length", length))
+	}
+	if !c.confirmedByHeader && c.nuclear.Compared < convincing {
+		summary.warn(problem.Invalid("assembly_unconfirmed",
+			"The file has no contig lengths and too few REF alleles to confirm that it is of %s.", c.Assembly).With("assembly", c.Assembly))
+	}
+	return nil
+}

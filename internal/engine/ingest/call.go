@@ -1,0 +1,73 @@
+package ingest
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/variantry/variantry/internal/genome"
+	"github.com/variantry/variantry/internal/platform/opt"
+	"github.com/variantry/variantry/internal/platform/pack"
+)
+
+// Zygosity is how a sample carries an allele. It is empty where the file does not say.
+type Zygosity string
+
+// The zygosities.
+const (
+	Heterozygous  Zygosity = "heterozygous"
+	Homozygous    Zygosity = "homozygous"
+	Hemizygous    Zygosity = "hemizygous"
+	Heteroplasmic Zygosity = "heteroplasmic"
+)
+
+// Call is one normalised allele that the sample carries.
+type Call struct {
+	genome.Allele
+	InputID  string
+	Genotype string // GT as the file wrote it
+	Zygosity Zygosity
+	Filter   string // empty if the file was not filtered
+
+	Depth, AltDepth                    opt.Value[int]
+	Fraction, Quality, GenotypeQuality opt.Value[float64]
+
+	Unaligned bool // an insertion or deletion with no sequence to align it against
+	WrongRef  bool // REF is not the reference
+	HalfCall  bool // the other copy was not called
+	Repeated  bool // several records describe the allele
+}
+
+// Failed reports whether the caller's own filters rejected the call.
+func (c *Call) Failed() bool { return c.Filter != "" && c.Filter != "PASS" }
+
+func (c *Call) pack(dst []byte) []byte {
+	for _, text := range [...]string{c.InputID, c.Genotype, string(c.Zygosity), c.Filter} {
+		dst = pack.Text(dst, text)
+	}
+	dst = pack.Int(pack.Int(dst, c.Depth.Or(-1)), c.AltDepth.Or(-1))
+	dst = pack.Float(pack.Float(pack.Float(dst, c.Fraction.Or(-1)), c.Quality.Or(-1)), c.GenotypeQuality.Or(-1))
+	return pack.Bool(pack.Bool(pack.Bool(dst, c.Unaligned), c.WrongRef), c.HalfCall)
+}
+
+func unpackCall(key []byte, r pack.Reader) Call {
+	return Call{
+		Allele: genome.AlleleOfKey(key), InputID: r.Text(), Genotype: r.Text(), Zygosity: Zygosity(r.Text()), Filter: r.Text(),
+		Depth: opt.Count(r.Int()), AltDepth: opt.Count(r.Int()),
+		Fraction: opt.Measure(r.Float()), Quality: opt.Measure(r.Float()), GenotypeQuality: opt.Measure(r.Float()),
+		Unaligned: r.Bool(), WrongRef: r.Bool(), HalfCall: r.Bool(),
+	}
+}
+
+// merge joins two calls of one allele. The better supported one stands, whatever their order in the file.
+func merge(a, b Call) Call {
+	passes := func(c *Call) int { return map[bool]int{false: 1}[c.Failed()] }
+	if cmp.Or(passes(&b)-passes(&a), b.AltDepth.Or(-1)-a.AltDepth.Or(-1), cmp.Compare(b.Quality.Or(-1), a.Quality.Or(-1)),
+		cmp.Compare(b.Genotype, a.Genotype)) > 0 {
+		a, b = b, a
+	}
+	ids := strings.FieldsFunc(a.InputID+";"+b.InputID, func(r rune) bool { return r == ';' })
+	slices.Sort(ids)
+	a.InputID, a.Repeated = strings.Join(slices.Compact(ids), ";"), true
+	return a
+}

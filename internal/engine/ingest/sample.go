@@ -1,0 +1,126 @@
+package ingest
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/variantry/variantry/internal/format/vcf"
+	"github.com/variantry/variantry/internal/genome"
+	"github.com/variantry/variantry/internal/platform/opt"
+)
+
+// homoplasmyFraction is the allele fraction from which a mitochondrial call no longer counts as heteroplasmic.
+const homoplasmyFraction = 0.95
+
+// appendGenotype appends nothing where the file has no genotypes, or the record has no allele to choose.
+func (s *site) appendGenotype(genotype []int, sample int) ([]int, error) {
+	if sample == noSample || len(s.alts) == 0 {
+		return genotype, nil
+	}
+	return s.AppendGenotype(genotype, sample, len(s.alts))
+}
+
+// sampleReader turns sites into one sample's calls.
+type sampleReader struct {
+	sample   int
+	alone    bool // INFO speaks of this sample only
+	caller   Caller
+	genotype []int
+}
+
+// carries reports whether the sample has an ALT, numbered from 1. Without a genotype, every ALT counts.
+func (r *sampleReader) carries(number int) bool {
+	return len(r.genotype) == 0 || slices.Contains(r.genotype, number)
+}
+
+// skipReason explains a record that gave no call.
+func (r *sampleReader) skipReason(s *site) SkipReason {
+	carried := func(kind vcf.AltKind) bool {
+		for i, alt := range s.alts {
+			if alt.Kind == kind && r.carries(i+1) {
+				return true
+			}
+		}
+		return false
+	}
+	switch {
+	case carried(vcf.Structural), !s.hasSmall() && slices.Contains(s.alts, vcf.Alt{Kind: vcf.Structural}):
+		return Structural
+	case carried(vcf.Spanned):
+		return SpanningDeletion
+	case slices.Contains(r.genotype, vcf.NoCall), len(r.genotype) > 0 && carried(vcf.Placeholder):
+		return NotCalled
+	}
+	return ReferenceCall
+}
+
+func (r *sampleReader) call(s *site, number int) Call {
+	call := Call{
+		InputID: text(s.ID()), Filter: text(s.Filter()), Quality: s.Quality().Float(), WrongRef: s.wrongRef,
+		HalfCall: slices.Contains(r.genotype, vcf.NoCall),
+	}
+	if r.sample == noSample {
+		return call
+	}
+	call.Genotype, call.GenotypeQuality = text(s.Sample(r.sample, "GT")), s.Sample(r.sample, "GQ").Float()
+	r.readDepths(s, number, &call)
+	call.Zygosity = r.zygosity(s, number, &call)
+	return call
+}
+
+func text(value vcf.Value) string { return strings.ToValidUTF8(string(value), "?") }
+
+// readDepths takes the fraction over the reads that support some allele, which can be fewer than DP.
+func (r *sampleReader) readDepths(s *site, number int, call *Call) {
+	field := func(key string, length int) vcf.Value {
+		// A list of the wrong length cannot be matched to the alleles.
+		if list := s.Sample(r.sample, key); list.Len() == length {
+			return list
+		}
+		return nil
+	}
+	counts := field("AD", len(s.alts)+1)
+	if counts == nil {
+		if ref, alts := field("RO", 1), field("AO", len(s.alts)); alts != nil {
+			counts = slices.Concat(ref, vcf.Value(","), alts)
+		}
+	}
+	total := 0
+	for i := range counts.Len() {
+		total += counts.At(i).Count().Or(0)
+	}
+	call.Depth = field("DP", 1).Count()
+	if total > 0 {
+		call.AltDepth = counts.At(number).Count()
+	}
+	if complete := counts.At(0).Count().Known; call.AltDepth.Known && complete {
+		call.Fraction, call.Depth = opt.Of(float64(call.AltDepth.V)/float64(total)), opt.Of(call.Depth.Or(total))
+	} else if stated := field("AF", len(s.alts)).At(number - 1).Float(); stated.Known && stated.V <= 1 {
+		call.Fraction = stated
+	} else if call.AltDepth.Known && call.Depth.Or(0) >= total {
+		call.Fraction = opt.Of(float64(call.AltDepth.V) / float64(call.Depth.V))
+	}
+	if !call.Depth.Known && r.alone {
+		call.Depth = s.Info("DP").Count()
+	}
+}
+
+func (r *sampleReader) zygosity(s *site, number int, call *Call) Zygosity {
+	only := !slices.ContainsFunc(r.genotype, func(allele int) bool { return allele != number })
+	mitochondrial := s.contig == genome.Mitochondrion
+	switch {
+	case mitochondrial && call.Fraction.Known && call.Fraction.V >= homoplasmyFraction:
+		return Homozygous
+	case mitochondrial && call.Fraction.Known:
+		return Heteroplasmic
+	case len(r.genotype) == 0 || call.HalfCall || r.caller == Mutect2: // Mutect2's GT lists the alleles that it saw
+		return ""
+	case mitochondrial && !only:
+		return Heteroplasmic
+	case !only:
+		return Heterozygous
+	case len(r.genotype) == 1 && !mitochondrial:
+		return Hemizygous
+	}
+	return Homozygous
+}

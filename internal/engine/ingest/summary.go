@@ -1,0 +1,29 @@
+package ingest
+
+import (
+	"github.com/variantry/variantry/internal/platform/problem"
+)
+
+// SkipReason says why a record gave no small variant of the sample.
+type SkipReason string
+
+// The reasons for skipping a record.
+const (
+	OtherContig      SkipReason = "other_contig"      // not on 1 to 22, X, Y or the mitochondrion
+	ReferenceCall    SkipReason = "reference_call"    // the genotype is reference, or the record has no ALT
+	NotCalled        SkipReason = "not_called"        // such as ./. and 0/.
+	Structural       SkipReason = "structural"        // a symbolic allele or a breakend
+	SpanningDeletion SkipReason = "spanning_deletion" // only "*", which another record describes
+)
+
+// Summary accounts for one sample of a file: RecordsRead is RecordsKept plus all of RecordsSkipped.
+type Summary struct {
+	Caller         string             `json:"caller" doc:"Empty if the header names no known caller"`
+	RecordsRead    int                `json:"records_read"`
+	RecordsKept    int                `json:"records_kept"`
+	RecordsSkipped map[SkipReason]int `json:"records_skipped" doc:"By reason: other_contig, reference_call, not_called, structural, spanning_deletion"`
+	Variants       int                `json:"variants" doc:"Carried alleles after splitting and normalising"`
+	Warnings       []problem.Problem  `json:"warnings"`
+}
+
+func (s *Summary) warn(warning *problem.Problem) { s.Warnings = append(s.Warnings, *warning) }

@@ -1,0 +1,64 @@
+// Package reference builds, lists and opens reference releases. A release is an immutable, dated manifest of compiled
+// files. The files are stored under the hash of what they were made from, so releases share them.
+package reference
+
+import (
+	"slices"
+	"time"
+
+	"github.com/variantry/variantry/internal/genome"
+)
+
+const manifestFormat = 1
+
+// Manifest describes one release.
+type Manifest struct {
+	Format  int       `json:"format"`
+	ID      string    `json:"id"`
+	Digest  string    `json:"digest"` // of everything below, which makes installing the same sources again a no-op
+	Created time.Time `json:"created"`
+	// Synthetic marks invented data, with which only invented samples may be annotated.
+	Synthetic bool `json:"synthetic"`
+	// Sources holds, for each assembly, the sources in the order of their list.
+	Sources map[genome.Assembly][]Source `json:"sources"`
+}
+
+// Source is one compiled row of a source list.
+type Source struct {
+	Kind    string `json:"kind"`
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	Scope   Scope  `json:"scope"`
+	SHA256  string `json:"sha256"` // of the file as it was given
+	// File is the compiled file. The sources that make up the gene model share one.
+	File      string `json:"file"`
+	ScopeFile string `json:"scope_file,omitempty"`
+}
+
+// The kinds of source that are compiled.
+const (
+	KindSequence    = "sequence"
+	KindTranscripts = "transcripts"
+	KindPreferred   = "preferred_transcripts"
+	KindGenes       = "genes"
+	KindClinVar     = "clinvar"
+	KindFrequency   = "frequency"
+)
+
+// Scope says where an allele's absence from a source means that it was not seen.
+type Scope string
+
+// The scopes.
+const (
+	Complete  Scope = "complete"
+	Partial   Scope = "partial" // nowhere
+	InRegions Scope = "regions"
+)
+
+// Assemblies lists the assemblies that the release holds.
+func (m *Manifest) Assemblies() []genome.Assembly {
+	return slices.DeleteFunc(slices.Clone(genome.Assemblies), func(a genome.Assembly) bool { return !m.Holds(a) })
+}
+
+// Holds reports whether the release can annotate on an assembly.
+func (m *Manifest) Holds(assembly genome.Assembly) bool { return len(m.Sources[assembly]) > 0 }

@@ -1,0 +1,122 @@
+package variantstore
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/variantry/variantry/internal/engine/field"
+	"github.com/variantry/variantry/internal/platform/problem"
+)
+
+// The limits of one filter.
+const (
+	MaxConditions = 200
+	MaxValues     = 50000
+)
+
+// Filter chooses variants. It is exactly one of: all of some filters, any of them, the opposite of one, or a condition
+// on a field. The empty filter chooses every variant.
+type Filter struct {
+	All []Filter `json:"all,omitempty" doc:"Every one of these holds"`
+	Any []Filter `json:"any,omitempty" doc:"At least one of these holds"`
+	Not *Filter  `json:"not,omitempty" doc:"This does not hold. Unknown values inside it are still kept unless their condition drops them"`
+
+	Field       string   `json:"field,omitempty" doc:"The field of a condition"`
+	In          []string `json:"in,omitempty" doc:"For text: it is one of these. For a list: it holds one of these"`
+	Min         *float64 `json:"min,omitempty" doc:"For a number: at least this"`
+	Max         *float64 `json:"max,omitempty" doc:"For a number: at most this"`
+	DropUnknown bool     `json:"drop_unknown,omitempty" doc:"Leave out variants whose value is unknown. By default they are kept"`
+}
+
+func badFilter(format string, args ...any) error {
+	return problem.Invalid("invalid_filter_error", "The filter is not valid: "+format+".", args...)
+}
+
+// where is the one place where a filter becomes SQL. Only names from the field registry reach the text; every value is
+// bound. negated tells a condition that an odd number of "not" surround it, so that unknown values keep their fate.
+func (s *statement) where(f Filter, negated bool) (string, error) {
+	forms := 0
+	for _, used := range []bool{len(f.All) > 0, len(f.Any) > 0, f.Not != nil, f.Field != "" || f.In != nil || f.Min != nil || f.Max != nil} {
+		if used {
+			forms++
+		}
+	}
+	switch s.conditions++; {
+	case s.conditions > MaxConditions:
+		return "", badFilter("it has more than %d parts", MaxConditions)
+	case forms > 1:
+		return "", badFilter("a part must be just one of all, any, not and field")
+	case forms == 0:
+		return "true", nil
+	case f.Not != nil:
+		inner, err := s.where(*f.Not, !negated)
+		return "NOT (" + inner + ")", err
+	case len(f.All) > 0:
+		return s.join(f.All, " AND ", negated)
+	case len(f.Any) > 0:
+		return s.join(f.Any, " OR ", negated)
+	}
+	test, err := s.condition(f)
+	if f.DropUnknown == negated {
+		return "coalesce(" + test + ", true)", err
+	}
+	return "coalesce(" + test + ", false)", err
+}
+
+func (s *statement) join(filters []Filter, operator string, negated bool) (string, error) {
+	parts := make([]string, len(filters))
+	for i, f := range filters {
+		var err error
+		if parts[i], err = s.where(f, negated); err != nil {
+			return "", err
+		}
+	}
+	return "(" + strings.Join(parts, operator) + ")", nil
+}
+
+func (s *statement) condition(c Filter) (string, error) {
+	f := field.Find(c.Field)
+	if f == nil || f.Internal || f.Kind == field.Records {
+		return "", badFilter("there is no field %q to filter on", c.Field)
+	}
+	if f.Kind == field.Integer || f.Kind == field.Number {
+		return s.numberCondition(f, c)
+	}
+	if len(c.In) == 0 || len(c.In) > MaxValues || c.Min != nil || c.Max != nil {
+		return "", badFilter("%s takes 1 to %d values under \"in\"", f.Name, MaxValues)
+	}
+	values := slices.Clone(c.In)
+	for i, value := range values {
+		if len(f.Choices) > 0 && !slices.Contains(f.Choices, value) {
+			return "", badFilter("%s cannot be %q, only %s", f.Name, value, strings.Join(f.Choices, ", "))
+		}
+		if f.MatchOn != "" {
+			values[i] = strings.ToUpper(strings.TrimSpace(value))
+		}
+	}
+	if f.MatchOn != "" {
+		f = field.Find(f.MatchOn)
+	}
+	switch column, list := s.column(f), s.bind(values)+"::VARCHAR[]"; {
+	case f.Kind == field.TextList:
+		return "list_has_any(" + column + ", " + list + ")", nil
+	case f.Overlay: // no judgement is a fact, not an unknown
+		return "coalesce(list_contains(" + list + ", " + column + "), false)", nil
+	default:
+		return "list_contains(" + list + ", " + column + ")", nil
+	}
+}
+
+func (s *statement) numberCondition(f *field.Field, c Filter) (string, error) {
+	if c.In != nil || (c.Min == nil && c.Max == nil) {
+		return "", badFilter("%s takes \"min\", \"max\" or both", f.Name)
+	}
+	var bounds []string
+	if c.Min != nil {
+		bounds = append(bounds, s.column(f)+" >= "+s.bind(*c.Min)+"::DOUBLE")
+	}
+	if c.Max != nil {
+		bounds = append(bounds, s.column(f)+" <= "+s.bind(*c.Max)+"::DOUBLE")
+	}
+	return strings.Join(bounds, " AND "), nil
+}

@@ -1,0 +1,169 @@
+package variantstore
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/variantry/variantry/internal/engine/field"
+	"github.com/variantry/variantry/internal/platform/problem"
+)
+
+// Row is a variant's values by field name. An unknown value is nil.
+type Row map[string]any
+
+// Query asks for one page.
+type Query struct {
+	Filter   Filter
+	Ordering []string
+	// Fields are the fields to return; none means all. The variant's hash is always among them.
+	Fields        []string
+	Offset, Limit int
+}
+
+// Page returns the rows of a page and the number of rows on all pages. It finds the page's row ids first, and reads
+// the wide rows for those alone.
+func (t *Table) Page(ctx context.Context, q Query) (rows []Row, count int, err error) {
+	fields, err := chooseFields(q.Fields)
+	if err != nil {
+		return nil, 0, err
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() (err error) {
+		count, err = t.Count(ctx, q.Filter)
+		return err
+	})
+	group.Go(func() error {
+		ids, err := t.pageIDs(ctx, q)
+		if err == nil {
+			rows, err = t.fetch(ctx, ids, fields)
+		}
+		return err
+	})
+	err = group.Wait()
+	return rows, count, err
+}
+
+func chooseFields(names []string) ([]*field.Field, error) {
+	for _, name := range names {
+		if f := field.Find(name); f == nil || f.Internal {
+			return nil, problem.Invalid("invalid_field_error", "There is no field %q.", name)
+		}
+	}
+	var fields []*field.Field
+	for i, f := range field.Small {
+		if !f.Internal && (len(names) == 0 || f.Name == field.Hash || slices.Contains(names, f.Name)) {
+			fields = append(fields, &field.Small[i])
+		}
+	}
+	return fields, nil
+}
+
+// filtered returns the FROM and WHERE clauses of a filter.
+func (s *statement) filtered(ctx context.Context, filter Filter) (string, error) {
+	where, err := s.where(filter, false)
+	if err != nil {
+		return "", err
+	}
+	from, err := s.from(ctx)
+	return from + " WHERE " + where, err
+}
+
+// Count returns the number of variants that a filter chooses.
+func (t *Table) Count(ctx context.Context, filter Filter) (count int, err error) {
+	s := t.statement()
+	source, err := s.filtered(ctx, filter)
+	if err == nil {
+		err = t.db.QueryRowContext(ctx, "SELECT count(*)"+source, s.args...).Scan(&count)
+	}
+	return count, err
+}
+
+// Facet counts, for each value of a field with fixed choices, the variants that have it among those a filter chooses.
+func (t *Table) Facet(ctx context.Context, name string, filter Filter) (map[string]int, error) {
+	f := field.Find(name)
+	if f == nil || len(f.Choices) == 0 {
+		return nil, problem.Invalid("invalid_field_error", "There is no field %q with fixed values to count.", name)
+	}
+	s := t.statement()
+	value := s.column(f)
+	if f.Kind == field.TextList {
+		value = "unnest(" + value + ")"
+	}
+	source, err := s.filtered(ctx, filter)
+	if err != nil {
+		return nil, err
+	}
+	counts := map[string]int{}
+	query := "SELECT item, count(*) FROM (SELECT " + value + " AS item" + source + ") WHERE item IS NOT NULL GROUP BY item"
+	return counts, t.each(ctx, query, s.args, func(values []any) { counts[values[0].(string)] = int(values[1].(int64)) })
+}
+
+func (t *Table) pageIDs(ctx context.Context, q Query) ([]int64, error) {
+	s := t.statement()
+	order, err := s.orderBy(q.Ordering)
+	if err != nil {
+		return nil, err
+	}
+	source, err := s.filtered(ctx, q.Filter)
+	if err != nil {
+		return nil, err
+	}
+	var ids []int64
+	query := "SELECT v." + field.RowID + source + order + " LIMIT " + s.bind(q.Limit) + " OFFSET " + s.bind(q.Offset)
+	err = t.each(ctx, query, s.args, func(values []any) { ids = append(ids, values[0].(int64)) })
+	return ids, err
+}
+
+func (t *Table) fetch(ctx context.Context, ids []int64, fields []*field.Field) ([]Row, error) {
+	rows := make([]Row, len(ids))
+	if len(ids) == 0 {
+		return rows, nil
+	}
+	stored := slices.DeleteFunc(slices.Clone(fields), func(f *field.Field) bool { return f.Overlay })
+	s := t.statement()
+	columns := []string{"v." + field.RowID}
+	for _, f := range stored {
+		columns = append(columns, s.column(f))
+	}
+	from, err := s.from(ctx)
+	if err != nil {
+		return nil, err
+	}
+	query := "SELECT " + strings.Join(columns, ", ") + from + " WHERE v." + field.RowID + " IN (SELECT unnest(" + s.bind(ids) + "::BIGINT[]))"
+	err = t.each(ctx, query, s.args, func(values []any) {
+		row := Row{}
+		for i, f := range stored {
+			row[f.Name] = values[i+1]
+		}
+		rows[slices.Index(ids, values[0].(int64))] = row
+	})
+	if err != nil {
+		return nil, err
+	}
+	return rows, t.addOverlays(ctx, rows, fields)
+}
+
+func (t *Table) addOverlays(ctx context.Context, rows []Row, fields []*field.Field) error {
+	hashes := make([]string, len(rows))
+	for i, row := range rows {
+		hashes[i] = row[field.Hash].(string)
+	}
+	for _, f := range fields {
+		if !f.Overlay {
+			continue
+		}
+		values, err := t.overlay(ctx, f.Name, hashes)
+		if err != nil {
+			return err
+		}
+		for i, row := range rows {
+			if row[f.Name] = nil; values[hashes[i]] != "" {
+				row[f.Name] = values[hashes[i]]
+			}
+		}
+	}
+	return nil
+}

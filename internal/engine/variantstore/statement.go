@@ -1,0 +1,86 @@
+package variantstore
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/variantry/variantry/internal/engine/field"
+	"github.com/variantry/variantry/internal/platform/problem"
+)
+
+// statement collects the bound values and the overlays of one query.
+type statement struct {
+	table      *Table
+	args       []any
+	overlays   map[string]bool
+	conditions int
+}
+
+func (t *Table) statement() *statement { return &statement{table: t, overlays: map[string]bool{}} }
+
+func (s *statement) bind(value any) string {
+	s.args = append(s.args, value)
+	return "$" + strconv.Itoa(len(s.args))
+}
+
+var sqlTypes = map[field.Kind]string{
+	field.Text: "VARCHAR", field.Integer: "BIGINT", field.Number: "DOUBLE", field.Boolean: "BOOLEAN",
+	field.TextList: "VARCHAR[]", field.Records: "VARCHAR[]",
+}
+
+// column returns a field's expression. A field that is newer than the file is unknown.
+func (s *statement) column(f *field.Field) string {
+	switch {
+	case f.Overlay:
+		s.overlays[f.Name] = true
+		return f.Name + ".value"
+	case s.table.columns[f.Name]:
+		return `v."` + f.Name + `"`
+	}
+	return "NULL::" + sqlTypes[f.Kind]
+}
+
+// from returns the FROM clause, with the overlays that the columns asked for so far need.
+func (s *statement) from(ctx context.Context) (string, error) {
+	clause := " FROM read_parquet(" + s.bind(s.table.path) + ") v"
+	for _, name := range slices.Sorted(maps.Keys(s.overlays)) {
+		byHash, err := s.table.overlay(ctx, name, nil)
+		if err != nil {
+			return "", err
+		}
+		hashes, values := []string{}, []string{}
+		for hash, value := range byHash {
+			hashes, values = append(hashes, hash), append(values, value)
+		}
+		clause += fmt.Sprintf(" LEFT JOIN (SELECT unnest(%s::VARCHAR[]) AS hash, unnest(%s::VARCHAR[]) AS value) %s ON %[3]s.hash = v.%s",
+			s.bind(hashes), s.bind(values), name, field.Hash)
+	}
+	return clause, nil
+}
+
+// orderBy takes field names, each with a minus in front for descending order. Unknown values come last either way, and
+// ties stay in genome order, so that pages never overlap.
+func (s *statement) orderBy(ordering []string) (string, error) {
+	var keys []string
+	for _, key := range ordering {
+		name, descending := strings.CutPrefix(key, "-")
+		f := field.Find(name)
+		if f == nil || f.Internal || f.Kind == field.Records {
+			return "", problem.Invalid("invalid_ordering_error", "There is no field %q to sort by.", name)
+		}
+		expression := s.column(field.Find(cmp.Or(f.SortBy, f.Name)))
+		if f.Overlay && len(f.Choices) > 0 { // the first choice ranks highest
+			expression = "-list_position(" + s.bind(f.Choices) + "::VARCHAR[], " + expression + ")"
+		}
+		if descending {
+			expression += " DESC"
+		}
+		keys = append(keys, expression+" NULLS LAST")
+	}
+	return " ORDER BY " + strings.Join(append(keys, "v."+field.RowID), ", "), nil
+}

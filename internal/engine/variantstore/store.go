@@ -1,0 +1,102 @@
+package variantstore
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	_ "github.com/duckdb/duckdb-go/v2" // the "duckdb" driver
+	"github.com/parquet-go/parquet-go"
+)
+
+// Store runs queries. It holds no data of its own, can read only below its folders, and never opens a connection.
+type Store struct{ db *sql.DB }
+
+// Open starts the query engine for the variant files below fileDir. Large sorts spill into tempDir.
+func Open(ctx context.Context, fileDir, tempDir string) (*Store, error) {
+	db, err := sql.Open("duckdb", "")
+	if err != nil {
+		return nil, err
+	}
+	quote := func(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+	_, err = db.ExecContext(ctx, `
+		SET GLOBAL autoinstall_known_extensions = false;
+		SET GLOBAL autoload_known_extensions = false;
+		SET GLOBAL parquet_metadata_cache = true;
+		SET GLOBAL memory_limit = '1GB';
+		SET GLOBAL temp_directory = `+quote(filepath.Join(tempDir, "queries"))+`;
+		SET GLOBAL allowed_directories = [`+quote(fileDir)+`];
+		SET GLOBAL enable_external_access = false;
+		SET GLOBAL lock_configuration = true`)
+	if err != nil {
+		_ = db.Close()
+		return nil, fmt.Errorf("starting the query engine: %w", err)
+	}
+	return &Store{db}, nil
+}
+
+// Close stops the query engine.
+func (s *Store) Close() error { return s.db.Close() }
+
+// Overlay returns the values of an overlay field by variant hash: those of the given variants, or all if hashes is nil.
+type Overlay func(ctx context.Context, name string, hashes []string) (map[string]string, error)
+
+// Table is one variant file with its overlay.
+type Table struct {
+	db      *sql.DB
+	path    string
+	columns map[string]bool
+	overlay Overlay
+}
+
+// Table reads a file's list of columns.
+func (s *Store) Table(path string, overlay Overlay) (*Table, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	footer, err := parquet.OpenFile(file, info.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if version, _ := footer.Lookup(formatKey); version != formatVersion {
+		return nil, fmt.Errorf("%s has format %q, which this version cannot read", path, version)
+	}
+	table := &Table{db: s.db, path: path, columns: map[string]bool{}, overlay: overlay}
+	for _, column := range footer.Schema().Fields() {
+		table.columns[column.Name()] = true
+	}
+	return table, nil
+}
+
+// each runs a query and visits its rows.
+func (t *Table) each(ctx context.Context, query string, args []any, visit func(values []any)) error {
+	rows, err := t.db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = rows.Close() }()
+	columns, err := rows.Columns()
+	if err != nil {
+		return err
+	}
+	values, targets := make([]any, len(columns)), make([]any, len(columns))
+	for i := range values {
+		targets[i] = &values[i]
+	}
+	for rows.Next() {
+		if err := rows.Scan(targets...); err != nil {
+			return err
+		}
+		visit(values)
+	}
+	return rows.Err()
+}

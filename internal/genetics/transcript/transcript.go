@@ -1,0 +1,55 @@
+// Package transcript describes gene models and converts between genome, transcript and protein coordinates.
+package transcript
+
+import (
+	"strings"
+
+	"github.com/variantry/variantry/internal/genome"
+)
+
+// Gene is a gene's current symbol and, where it has one, its HGNC id (such as HGNC:1100).
+type Gene struct{ Symbol, HGNC string }
+
+// Span is a range of positions that includes both ends.
+type Span struct{ Start, End int }
+
+// Len returns the number of positions.
+func (s Span) Len() int { return s.End - s.Start + 1 }
+
+// Preference says why a transcript represents its gene. The values are stored.
+type Preference string
+
+// The reasons for preferring a transcript.
+const (
+	NotPreferred     Preference = ""
+	MANESelect       Preference = "mane_select"
+	MANEPlusClinical Preference = "mane_plus_clinical"
+	Canonical        Preference = "canonical" // RefSeq Select or Ensembl canonical, in a gene with no MANE transcript
+)
+
+// Transcript is one gene model on one assembly.
+type Transcript struct {
+	ID         string // with its version; RefSeq's where there is one
+	EnsemblID  string
+	Gene       Gene
+	Contig     genome.Contig
+	Minus      bool
+	Exons      []Span // in genome order
+	CDS        Span   // in the genome, with the stop codon; zero if the transcript does not code
+	Preference Preference
+	// Misaligned means that the source shows the transcript's bases not to match the genome's one for one, or its
+	// coding sequence to be incomplete, so positions counted along the genome may be off.
+	Misaligned bool
+}
+
+// Bounds returns the transcript's range in the genome.
+func (t *Transcript) Bounds() Span { return Span{t.Exons[0].Start, t.Exons[len(t.Exons)-1].End} }
+
+// Coding reports whether the transcript codes for a protein.
+func (t *Transcript) Coding() bool { return t.CDS.Start > 0 }
+
+// Accession returns an identifier without its version.
+func Accession(id string) string {
+	accession, _, _ := strings.Cut(id, ".")
+	return accession
+}
