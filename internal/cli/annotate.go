@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/variantry/variantry/internal/engine/annotate"
+	"github.com/variantry/variantry/internal/engine/export"
+	"github.com/variantry/variantry/internal/engine/field"
+	"github.com/variantry/variantry/internal/engine/ingest"
+	"github.com/variantry/variantry/internal/engine/reference"
+	"github.com/variantry/variantry/internal/genome"
+	"github.com/variantry/variantry/internal/platform/atomicfile"
+)
+
+type annotateOptions struct {
+	input, output, assembly, sample string
+	allTranscripts                  bool
+}
+
+func annotateCommand(data *string) *cobra.Command {
+	var options annotateOptions
+	command := &cobra.Command{
+		Use: "annotate FILE --assembly A -o OUT.tsv", Short: "Annotate a VCF with the active release, without a server", Args: oneArgument("one VCF file"),
+		RunE: func(c *cobra.Command, args []string) error {
+			options.input = args[0]
+			return runAnnotate(c, reference.NewCatalog(*data), options)
+		},
+	}
+	command.Flags().StringVar(&options.assembly, "assembly", "", "the file's assembly: GRCh37 or GRCh38")
+	command.Flags().StringVarP(&options.output, "output", "o", "", "the file to write, ending in .tsv, .xlsx or .vcf.gz")
+	command.Flags().StringVar(&options.sample, "sample", "", "the sample to read, if the file has several")
+	command.Flags().BoolVar(&options.allTranscripts, "all-transcripts", false, "write a row for each overlapping transcript")
+	require(command, "assembly", "output")
+	return command
+}
+
+func runAnnotate(c *cobra.Command, catalog *reference.Catalog, options annotateOptions) error {
+	format, err := export.FormatOf(options.output)
+	if err != nil {
+		return err
+	}
+	release, calls, err := readCalls(c, catalog, options)
+	if err != nil {
+		return err
+	}
+	defer calls.Close()
+	err = atomicfile.Write(options.output, func(out io.Writer) error {
+		writer, err := format(out, export.Origin{Assembly: release.Assembly, Release: release.Manifest.ID})
+		if err != nil {
+			return err
+		}
+		err = annotate.Run(c.Context(), release, calls, func(v *annotate.Variant) (err error) {
+			for i := 0; err == nil && i < len(v.Effects) && (i == 0 || options.allTranscripts); i++ {
+				err = writer.Add(field.Row{Variant: v, Index: i})
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		return writer.Finish()
+	})
+	if err == nil {
+		printSummary(c, release, &calls.Summary)
+	}
+	return err
+}
+
+func readCalls(c *cobra.Command, catalog *reference.Catalog, options annotateOptions) (*reference.Release, *ingest.Calls, error) {
+	assembly, err := genome.ParseAssembly(options.assembly)
+	if err != nil {
+		return nil, nil, err
+	}
+	source, err := os.Open(options.input)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() { _ = source.Close() }()
+	if existing, err := os.Stat(options.output); err == nil {
+		if read, err := source.Stat(); err == nil && os.SameFile(read, existing) {
+			return nil, nil, errors.New("the output would replace the input: give it another name")
+		}
+	}
+	file, err := ingest.Open(c.Context(), source)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", options.input, err)
+	}
+	manifest, err := catalog.Choose(assembly, file.Invented, "")
+	if err != nil {
+		return nil, nil, err
+	}
+	release, err := catalog.Open(manifest, assembly)
+	if err != nil {
+		return nil, nil, err
+	}
+	calls, err := file.Calls(annotate.Against(catalog, release), options.sample, "")
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", options.input, err)
+	}
+	return release, calls, nil
+}
+
+func printSummary(c *cobra.Command, release *reference.Release, summary *ingest.Summary) {
+	for _, warning := range summary.Warnings {
+		c.PrintErrln("Warning:", warning.Detail)
+	}
+	var reasons []string
+	for _, reason := range slices.Sorted(maps.Keys(summary.RecordsSkipped)) {
+		reasons = append(reasons, fmt.Sprintf("%s %d", reason, summary.RecordsSkipped[reason]))
+	}
+	skipped := fmt.Sprintf("%d skipped", summary.RecordsRead-summary.RecordsKept)
+	if len(reasons) > 0 {
+		skipped += " (" + strings.Join(reasons, ", ") + ")"
+	}
+	c.PrintErrf("%d records read = %d kept + %s\n", summary.RecordsRead, summary.RecordsKept, skipped)
+	c.PrintErrf("%d variants annotated on %s with release %s\n", summary.Variants, release.Assembly, release.Manifest.ID)
+}

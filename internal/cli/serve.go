@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/variantry/variantry/internal/engine/reference"
+	"github.com/variantry/variantry/internal/genome"
+	"github.com/variantry/variantry/internal/lab/site"
+	"github.com/variantry/variantry/internal/platform/database"
+	"github.com/variantry/variantry/internal/platform/datadir"
+	"github.com/variantry/variantry/internal/server"
+	"github.com/variantry/variantry/internal/server/panel"
+	"github.com/variantry/variantry/internal/workflow/demo"
+)
+
+func serveCommand(data *string) *cobra.Command {
+	command := &cobra.Command{Use: "serve", Short: "Serve the panel and the API, and run the jobs", Args: cobra.NoArgs}
+	listen := command.Flags().String("listen", "127.0.0.1:8080", "the address to listen on")
+	withDemo := command.Flags().Bool("demo", false, "add a demo site and invented cases to an empty data folder")
+	command.RunE = func(c *cobra.Command, _ []string) error { return serve(c, *data, *listen, *withDemo) }
+	return command
+}
+
+func serve(c *cobra.Command, data, address string, withDemo bool) (err error) {
+	ctx := c.Context()
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return fmt.Errorf("%w; choose another address with --listen", err)
+	}
+	defer func() { _ = listener.Close() }()
+	dir, err := datadir.Create(data)
+	if err != nil {
+		return err
+	}
+	unlock, err := dir.Lock()
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, unlock()) }()
+	db, err := database.OpenSQLite(ctx, dir.Database())
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, db.Close()) }()
+	logs := slog.NewTextHandler(c.ErrOrStderr(), &slog.HandlerOptions{Level: slog.LevelWarn})
+	app, err := server.Open(ctx, dir, db, slog.New(logs))
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, app.Close()) }()
+	if err := app.StartJobs(ctx); err != nil {
+		return err
+	}
+	if err := errors.Join(announceSignIn(c, app, db, withDemo), announceReference(c, app.Catalog)); err != nil {
+		return err
+	}
+	c.Printf("Panel:      http://%s%s\n", listener.Addr(), panel.Path)
+	return serveUntilDone(ctx, listener, &http.Server{
+		Handler: app.Handler(), ReadHeaderTimeout: 30 * time.Second, IdleTimeout: 2 * time.Minute,
+		ErrorLog: slog.NewLogLogger(logs, slog.LevelWarn),
+	})
+}
+
+func announceSignIn(c *cobra.Command, app *server.App, db *database.DB, withDemo bool) error {
+	used, err := site.Any(c.Context(), db.Conn)
+	switch {
+	case err != nil:
+		return err
+	case withDemo && !used:
+		return app.Demo.Seed(c.Context(), func(password string) {
+			c.Printf("Username:   %s\nPassword:   %s\n", demo.Username, password)
+		})
+	case withDemo:
+		c.Printf("Sign in:    as before. For a new password: variantry user password %s --password-stdin\n", demo.Username)
+	case !used:
+		c.Println("Sign in:    there is no user yet. Add one: variantry user add NAME --site SLUG --role site_admin --password-stdin")
+	}
+	return nil
+}
+
+func announceReference(c *cobra.Command, catalog *reference.Catalog) error {
+	hasReal := false
+	for _, assembly := range genome.Assemblies {
+		active, err := catalog.Active(assembly)
+		if err != nil {
+			return err
+		}
+		if active != nil {
+			hasReal = true
+			c.Printf("Reference:  %s release %s\n", assembly, active.ID)
+		}
+	}
+	installed, err := catalog.List()
+	const install = "For real samples: variantry reference install --from FOLDER"
+	switch {
+	case hasReal:
+	case len(installed) > 0:
+		c.Println("Reference:  only the synthetic release, whose genes and variants are invented.", install)
+	default:
+		c.Println("Reference:  none.", install)
+	}
+	return err
+}
+
+// serveUntilDone gives the requests under way a few seconds to end.
+func serveUntilDone(ctx context.Context, listener net.Listener, httpServer *http.Server) error {
+	failed := make(chan error, 1)
+	go func() { failed <- httpServer.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
+	defer cancel()
+	if httpServer.Shutdown(ctx) != nil {
+		return httpServer.Close()
+	}
+	return nil
+}

@@ -1,0 +1,136 @@
+// Package analysis holds runs and their analyses: one sample's calls, their progress and their annotations.
+package analysis
+
+import (
+	"context"
+
+	"github.com/variantry/variantry/internal/engine/ingest"
+	"github.com/variantry/variantry/internal/genome"
+	"github.com/variantry/variantry/internal/lab/site"
+	"github.com/variantry/variantry/internal/platform/api"
+	"github.com/variantry/variantry/internal/platform/database"
+	"github.com/variantry/variantry/internal/platform/identity"
+	"github.com/variantry/variantry/internal/platform/jobs"
+	"github.com/variantry/variantry/internal/platform/problem"
+)
+
+// Service reads, makes and advances analyses.
+type Service struct {
+	DB    *database.DB
+	Jobs  *jobs.Queue
+	Sites *site.Service
+}
+
+// Analysis is one sample's calls in one run.
+type Analysis struct {
+	ID             int64            `json:"id"`
+	Hash           string           `json:"hash"`
+	SampleName     string           `json:"sample_name" db:"sample_name"`
+	SampleType     string           `json:"sample_type" db:"type" doc:"The analysis type, such as germline_vcf"`
+	CaseLabel      string           `json:"case_id" db:"case_label"`
+	Run            RunName          `json:"run" db:"run"`
+	SiteSlug       string           `json:"site_slug" db:"site_slug"`
+	Assembly       genome.Assembly  `json:"assembly"`
+	GenomeVersion  string           `json:"genome_version" db:"-" enum:"hg19,hg38"`
+	Synthetic      bool             `json:"synthetic" db:"invented" doc:"The sample and its reference data are invented"`
+	AnnotationTag  string           `json:"annotation_tag" db:"annotation_tag" doc:"Names the release and the annotator behind the variants"`
+	AnnotationName string           `json:"annotation_name" db:"release_id" doc:"The id of that release"`
+	State          State            `json:"state" db:"-" doc:"0 queued, 1 running, 2 done, 3 failed"`
+	Status         Status           `json:"status" enum:"queued,initializing,annotating_variants,saving,pipeline_completed,failed"`
+	StatusObj      StatusText       `json:"status_obj" db:"-"`
+	Failure        *problem.Problem `json:"failure,omitempty" db:"-" doc:"Why the analysis failed"`
+	Variants       *int             `json:"numberofmutations" db:"-" doc:"The number of variants, once the analysis is done"`
+	CreatedBy      string           `json:"created_by" db:"created_by"`
+	Created        database.Time    `json:"creation_timestamp" db:"created_at"`
+
+	SiteID     int64 `json:"-" db:"site_id"`
+	CaseID     int64 `json:"-" db:"case_id"`
+	SequenceID int64 `json:"-" db:"sequence_id"`
+}
+
+// RunName identifies an analysis's run.
+type RunName struct {
+	ID   int64  `json:"id"`
+	Hash string `json:"hash"`
+	Name string `json:"name"`
+}
+
+const (
+	selectAnalysis = `
+		SELECT a.id, a.hash, a.type, a.assembly, a.invented, a.annotation_tag, a.status, a.failure, a.created_at,
+			a.site_id, a.case_id, a.sequence_id, s.name AS sample_name, c.label AS case_label, site.slug AS site_slug,
+			r.id AS "run.id", r.hash AS "run.hash", r.name AS "run.name", u.username AS created_by, n.release_id, n.summary`
+	fromAnalyses = `
+		FROM analyses a
+		JOIN samples s ON s.id = a.sample_id
+		JOIN cases c ON c.id = a.case_id
+		JOIN runs r ON r.id = a.run_id
+		JOIN sites site ON site.id = a.site_id
+		JOIN users u ON u.id = a.created_by
+		JOIN annotations n ON n.analysis_id = a.id AND n.tag = a.annotation_tag
+		WHERE a.site_id IN (?)`
+)
+
+type analysisRow struct {
+	Analysis
+	StoredFailure database.JSON[*problem.Problem] `db:"failure"`
+	Summary       database.JSON[*ingest.Summary]
+}
+
+func (r *analysisRow) analysis() *Analysis {
+	a := &r.Analysis
+	a.GenomeVersion, a.Failure = a.Assembly.UCSCName(), r.StoredFailure.V
+	a.State, a.StatusObj = a.Status.state(), a.Status.text()
+	if r.Summary.V != nil {
+		a.Variants = &r.Summary.V.Variants
+	}
+	return a
+}
+
+func (s *Service) getWhere(ctx context.Context, caller identity.Caller, condition string, value any) (*Analysis, error) {
+	var row analysisRow
+	if err := s.DB.Find(ctx, "analysis", &row, selectAnalysis+fromAnalyses+` AND `+condition, caller.Sites(), value); err != nil {
+		return nil, err
+	}
+	return row.analysis(), nil
+}
+
+// Get returns an analysis by its hash.
+func (s *Service) Get(ctx context.Context, caller identity.Caller, hash string) (*Analysis, error) {
+	return s.getWhere(ctx, caller, `a.hash = ?`, hash)
+}
+
+// ListQuery chooses a page of analyses.
+type ListQuery struct {
+	api.Paging
+	Ordering string `query:"ordering" enum:"-id,id,sample_name,-sample_name" default:"-id"`
+	Search   string `query:"search" maxLength:"200" doc:"Part of a sample name, a run name or a case id"`
+}
+
+var analysisOrderings = map[string]string{
+	"-id": "a.id DESC", "id": "a.id", "sample_name": "s.name_key, a.id", "-sample_name": "s.name_key DESC, a.id DESC",
+}
+
+// List returns a page of analyses: those of one run, or all if runID is 0.
+func (s *Service) List(ctx context.Context, caller identity.Caller, runID int64, query ListQuery) (api.List[Analysis], error) {
+	source, args := fromAnalyses, []any{caller.Sites()}
+	if runID != 0 {
+		source, args = source+` AND a.run_id = ?`, append(args, runID)
+	}
+	if query.Search != "" {
+		pattern := database.Containing(query.Search)
+		source += ` AND (s.name_key LIKE ? ESCAPE '\' OR r.name_key LIKE ? ESCAPE '\' OR c.label_key LIKE ? ESCAPE '\')`
+		args = append(args, pattern, pattern, pattern)
+	}
+	list := api.List[Analysis]{Results: []Analysis{}}
+	if err := s.DB.Get(ctx, &list.Count, `SELECT count(*)`+source, args...); err != nil {
+		return list, err
+	}
+	var rows []analysisRow
+	err := s.DB.Select(ctx, &rows, selectAnalysis+source+` ORDER BY `+analysisOrderings[query.Ordering]+` LIMIT ? OFFSET ?`,
+		append(args, query.PageSize, query.Offset())...)
+	for i := range rows {
+		list.Results = append(list.Results, *rows[i].analysis())
+	}
+	return list, err
+}

@@ -1,0 +1,96 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/variantry/variantry/internal/engine/annotate"
+	"github.com/variantry/variantry/internal/engine/ingest"
+	"github.com/variantry/variantry/internal/engine/reference"
+	"github.com/variantry/variantry/internal/lab/site"
+	"github.com/variantry/variantry/internal/platform/database"
+	"github.com/variantry/variantry/internal/platform/identity"
+	"github.com/variantry/variantry/internal/platform/problem"
+)
+
+const smallVariants = "small"
+
+// newTag names all that decides an annotation's content. Clients treat it as opaque.
+func newTag(release *reference.Manifest) string {
+	return fmt.Sprintf("%s-a%d", release.ID, annotate.Version)
+}
+
+// Annotation is an analysis's calls joined with one release. It never changes once it has a summary.
+type Annotation struct {
+	Tag              string
+	ReleaseID        string `db:"release_id"`
+	AnnotatorVersion int    `db:"annotator_version"`
+	Summary          database.JSON[*ingest.Summary]
+	// SmallVariantsKey is the variant file's key in the file store, and empty until the annotation is done.
+	SmallVariantsKey string `db:"blob_key"`
+}
+
+// ErrNotDone refuses to show the variants of an analysis that has none yet.
+var ErrNotDone = problem.Conflict("analysis_not_done_error", "The analysis has not finished.")
+
+// Annotation returns one of an analysis's annotations, or its current one if tag is empty.
+func (s *Service) Annotation(ctx context.Context, a *Analysis, tag string) (*Annotation, error) {
+	annotation := &Annotation{}
+	return annotation, s.DB.Find(ctx, "annotation tag", annotation, `
+		SELECT n.tag, n.release_id, n.annotator_version, n.summary, coalesce(f.blob_key, '') AS blob_key
+		FROM annotations n
+		LEFT JOIN variant_files f ON f.analysis_id = n.analysis_id AND f.tag = n.tag AND f.variant_type = ?
+		WHERE n.analysis_id = ? AND n.tag = ?`, smallVariants, a.ID, cmp.Or(tag, a.AnnotationTag))
+}
+
+// Result is a finished annotation. Its file must be in the store already.
+type Result struct {
+	Tag             string
+	Summary         ingest.Summary
+	BlobKey, SHA256 string
+}
+
+// Finish ends an analysis with its result. Only the first result counts.
+func (s *Service) Finish(ctx context.Context, a *Analysis, result Result) error {
+	return s.end(ctx, a, Completed, func(tx *database.Tx) error {
+		return errors.Join(
+			tx.Exec(ctx, `UPDATE annotations SET summary = ?, annotator_version = ? WHERE analysis_id = ? AND tag = ?`,
+				database.AsJSON(result.Summary), annotate.Version, a.ID, result.Tag),
+			tx.Exec(ctx, `INSERT INTO variant_files (analysis_id, tag, variant_type, blob_key, sha256) VALUES (?, ?, ?, ?, ?)`,
+				a.ID, result.Tag, smallVariants, result.BlobKey, result.SHA256),
+		)
+	})
+}
+
+// Metadata says where an analysis's variants come from.
+type Metadata struct {
+	FileName      string          `json:"file_name" db:"file_name"`
+	FileSize      int64           `json:"file_size" db:"size"`
+	FileSHA256    string          `json:"file_sha256" db:"sha256"`
+	Steps         []Step          `json:"steps"`
+	ImportSummary *ingest.Summary `json:"import_summary,omitempty" doc:"Present once the analysis is done"`
+	AnnotationTag string          `json:"annotation_tag"`
+	Release       string          `json:"release"`
+	Sources       []site.Source   `json:"sources"`
+}
+
+// Metadata returns the origin of one of an analysis's annotations.
+func (s *Service) Metadata(ctx context.Context, caller identity.Caller, a *Analysis, tag string) (*Metadata, error) {
+	annotation, err := s.Annotation(ctx, a, tag)
+	if err != nil {
+		return nil, err
+	}
+	release, err := s.Sites.Catalog.Get(annotation.ReleaseID)
+	if err != nil {
+		return nil, err
+	}
+	m := &Metadata{ImportSummary: annotation.Summary.V, AnnotationTag: annotation.Tag, Release: release.ID, Sources: site.SourcesOf(release, a.Assembly)}
+	return m, errors.Join(
+		s.DB.Get(ctx, m, `
+			SELECT o.file_name, o.size, o.sha256 FROM sequences q JOIN storage_objects o ON o.id = q.storage_object_id
+			WHERE q.id = ? AND q.site_id IN (?)`, a.SequenceID, caller.Sites()),
+		s.DB.Select(ctx, &m.Steps, `SELECT status, started_at FROM analysis_steps WHERE analysis_id = ? ORDER BY started_at`, a.ID),
+	)
+}

@@ -1,0 +1,111 @@
+package analysis
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/variantry/variantry/internal/lab/person"
+	"github.com/variantry/variantry/internal/platform/api"
+	"github.com/variantry/variantry/internal/platform/database"
+	"github.com/variantry/variantry/internal/platform/identity"
+)
+
+// Path is the input of a route below analyses/{hash}/.
+type Path struct {
+	Hash string `path:"hash"`
+}
+
+// WithBody is the input of such a route with a JSON body.
+type WithBody[T any] struct {
+	Path
+	Body T
+}
+
+func (p Path) hash() string { return p.Hash }
+
+// Handle adds a route below analyses/{hash}/. Its handler runs only for an analysis that the caller may see.
+func Handle[In interface{ hash() string }, Out any](
+	s *Service, a *api.API, route api.Route, handler func(context.Context, identity.Caller, *Analysis, *In) (Out, error),
+) {
+	api.Handle(a, route, func(ctx context.Context, caller identity.Caller, in *In) (*api.Body[Out], error) {
+		found, err := s.Get(ctx, caller, (*in).hash())
+		if err != nil {
+			return nil, err
+		}
+		return api.Reply(handler(ctx, caller, found, in))
+	})
+}
+
+type request struct {
+	SequenceID int64 `json:"sequence_id"`
+}
+
+type taggedPath struct {
+	Path
+	Tag string `query:"annotation_tag" doc:"The analysis's current one if it is left out"`
+}
+
+type runPath struct {
+	ID string `path:"run_id" doc:"The run's id or hash"`
+}
+
+type runAnalysesQuery struct {
+	ID string `path:"run_id" doc:"The run's id or hash"`
+	ListQuery
+}
+
+// Routes adds the routes of analyses, runs and case details.
+func (s *Service) Routes(a *api.API) {
+	api.Handle(a, api.Route{ID: "createAnalysis", Pattern: "POST sma/", Needs: identity.Edit, Status: http.StatusCreated, Summary: "Start the analysis of a sequence"},
+		func(ctx context.Context, caller identity.Caller, in *api.Body[request]) (*api.Body[*Analysis], error) {
+			return api.Reply(s.Create(ctx, caller, in.Body.SequenceID))
+		})
+	api.Handle(a, api.Route{ID: "listAnalyses", Pattern: "GET analyses/", Needs: identity.Read, Summary: "The site's analyses"},
+		func(ctx context.Context, caller identity.Caller, in *ListQuery) (*api.Body[api.List[Analysis]], error) {
+			return api.Reply(s.List(ctx, caller, 0, *in))
+		})
+	Handle(s, a, api.Route{ID: "getAnalysis", Pattern: "GET analyses/{hash}/", Needs: identity.Read, Summary: "An analysis and its state"},
+		func(_ context.Context, _ identity.Caller, found *Analysis, _ *Path) (*Analysis, error) {
+			return found, nil
+		})
+	Handle(s, a, api.Route{ID: "getAnalysisMetadata", Pattern: "GET analyses/{hash}/metadata/", Needs: identity.Read, Summary: "The file, the steps, the import summary and the sources"},
+		func(ctx context.Context, caller identity.Caller, found *Analysis, in *taggedPath) (*Metadata, error) {
+			return s.Metadata(ctx, caller, found, in.Tag)
+		})
+	s.caseRoutes(a)
+	s.runRoutes(a)
+}
+
+func (s *Service) caseRoutes(a *api.API) {
+	Handle(s, a, api.Route{ID: "getPatientInfo", Pattern: "GET analyses/{hash}/patientinfo/", Needs: identity.Read, Summary: "The details of the analysis's case"},
+		func(ctx context.Context, caller identity.Caller, found *Analysis, _ *Path) (person.Details, error) {
+			return person.CaseDetails(ctx, s.DB.Conn, caller, found.CaseID)
+		})
+	Handle(s, a, api.Route{ID: "updatePatientInfo", Pattern: "POST analyses/{hash}/patientinfo/", Needs: identity.Edit, Summary: "Change the details of the analysis's case"},
+		func(ctx context.Context, caller identity.Caller, found *Analysis, in *WithBody[person.Changes]) (person.Details, error) {
+			err := s.DB.InTx(ctx, func(tx *database.Tx) error { return person.UpdateCase(ctx, tx, caller, found.CaseID, in.Body) })
+			if err != nil {
+				return person.Details{}, err
+			}
+			return person.CaseDetails(ctx, s.DB.Conn, caller, found.CaseID)
+		})
+}
+
+func (s *Service) runRoutes(a *api.API) {
+	api.Handle(a, api.Route{ID: "listRuns", Pattern: "GET runs/", Needs: identity.Read, Summary: "The site's runs"},
+		func(ctx context.Context, caller identity.Caller, in *RunQuery) (*api.Body[api.List[Run]], error) {
+			return api.Reply(s.Runs(ctx, caller, *in))
+		})
+	api.Handle(a, api.Route{ID: "getRun", Pattern: "GET runs/{run_id}/", Needs: identity.Read, Summary: "A run"},
+		func(ctx context.Context, caller identity.Caller, in *runPath) (*api.Body[Run], error) {
+			return api.Reply(s.Run(ctx, caller, in.ID))
+		})
+	api.Handle(a, api.Route{ID: "listRunAnalyses", Pattern: "GET runs/{run_id}/analyses/", Needs: identity.Read, Summary: "A run's analyses"},
+		func(ctx context.Context, caller identity.Caller, in *runAnalysesQuery) (*api.Body[api.List[Analysis]], error) {
+			run, err := s.Run(ctx, caller, in.ID)
+			if err != nil {
+				return nil, err
+			}
+			return api.Reply(s.List(ctx, caller, run.ID, in.ListQuery))
+		})
+}

@@ -1,0 +1,81 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/variantry/variantry/internal/lab/review"
+)
+
+// Finding is one reported variant, on the transcript that its mark names.
+type Finding struct {
+	Hash          string `json:"hash"`
+	Pathogenicity string `json:"pathogenicity" doc:"The site's class; empty if it has none"`
+	// Confirmed is false if the class has changed since a person marked the variant for this case.
+	Confirmed          bool     `json:"confirmed" doc:"The class is the one that was confirmed for this case"`
+	GeneSymbol         string   `json:"gene_symbol"`
+	Transcript         string   `json:"transcript"`
+	HGVSc              string   `json:"hgvsc"`
+	HGVSp              string   `json:"hgvsp"`
+	Consequence        []string `json:"consequence"`
+	Position           Position `json:"position"`
+	NucleotideChange   string   `json:"nucleotide_change"`
+	ChangeType         string   `json:"change_type"`
+	Genotype           string   `json:"genotype" enum:"het,hom,hemi,heteroplasmic,"`
+	Depth              *int     `json:"depth"`
+	Fraction           *float64 `json:"fraction"`
+	MaxAlleleFrequency *float64 `json:"max_allele_frequency"`
+	ClinVar            []string `json:"clinvar"`
+	ClinVarStars       *int     `json:"clinvar_stars"`
+	DBSNP              string   `json:"dbsnp"`
+	Flags              []string `json:"flags"`
+}
+
+// Position is where a finding lies.
+type Position struct {
+	Chromosome string `json:"chromosome"`
+	Position   int    `json:"position"`
+	Exon       string `json:"exon"`
+	Intron     string `json:"intron"`
+}
+
+var shortGenotypes = map[string]string{"heterozygous": "het", "homozygous": "hom", "hemizygous": "hemi", "heteroplasmic": "heteroplasmic"}
+
+func newFinding(variant review.Variant, mark review.Mark) (Finding, error) {
+	var v struct {
+		Chrom, Ref, Alt, DBSNP string
+		Pos                    int
+		Depth                  *int
+		Fraction               *float64
+		ClinVar, Flags         []string
+		Consequence            []string `json:"seq_ontology"`
+		ChangeType             string   `json:"change_type"`
+		Zygosity               string   `json:"genotype_type"`
+		Frequency              *float64 `json:"public_freq"`
+		Stars                  *int     `json:"clinvar_stars"`
+		Verdict                string   `json:"my_verdict"`
+		Transcripts            []struct {
+			Transcript, HGVSc, HGVSp, Flags string
+			Gene                            string `json:"gene_symbol"`
+			Consequence                     string `json:"seq_ontology"`
+			Exon                            string `json:"exonic_pos"`
+			Intron                          string `json:"intronic_pos"`
+		}
+	}
+	if err := variant.Decode(&v); err != nil {
+		return Finding{}, err
+	}
+	f := Finding{
+		Hash: mark.VariantHash, Pathogenicity: v.Verdict, Confirmed: v.Verdict == mark.Pathogenicity,
+		Consequence: v.Consequence, Position: Position{Chromosome: v.Chrom, Position: v.Pos}, NucleotideChange: v.Ref + ">" + v.Alt,
+		ChangeType: v.ChangeType, Genotype: shortGenotypes[v.Zygosity], Depth: v.Depth, Fraction: v.Fraction,
+		MaxAlleleFrequency: v.Frequency, ClinVar: v.ClinVar, ClinVarStars: v.Stars, DBSNP: v.DBSNP, Flags: v.Flags,
+	}
+	split := func(joined string) []string { return strings.FieldsFunc(joined, func(r rune) bool { return r == '&' }) }
+	for i, t := range v.Transcripts {
+		if i == 0 || t.Transcript == mark.TranscriptID {
+			f.GeneSymbol, f.Transcript, f.HGVSc, f.HGVSp = t.Gene, t.Transcript, t.HGVSc, t.HGVSp
+			f.Consequence, f.Flags, f.Position.Exon, f.Position.Intron = split(t.Consequence), split(t.Flags), t.Exon, t.Intron
+		}
+	}
+	return f, nil
+}

@@ -1,0 +1,77 @@
+package review
+
+import (
+	"context"
+
+	"github.com/variantry/variantry/internal/engine/field"
+	"github.com/variantry/variantry/internal/engine/variantstore"
+	"github.com/variantry/variantry/internal/lab/analysis"
+	"github.com/variantry/variantry/internal/platform/database"
+)
+
+// ledger is the rows of one kind of judgement that hold for an analysis.
+type ledger struct {
+	table, column string
+	owner         string // the condition on the row's owner, whose values are args
+	args          []any
+}
+
+// contextOf keeps judgements on invented samples away from real ones, whose coordinates they borrow.
+func contextOf(a *analysis.Analysis) string {
+	if a.Synthetic {
+		return "synthetic"
+	}
+	return "germline"
+}
+
+const ofSite = `j.site_id = ? AND j.context = ?`
+
+func notesOf(a *analysis.Analysis) ledger {
+	return ledger{"variant_notes", "note", ofSite, []any{a.SiteID, contextOf(a)}}
+}
+
+func verdictsOf(a *analysis.Analysis) ledger {
+	return ledger{"verdicts", "pathogenicity", ofSite, []any{a.SiteID, contextOf(a)}}
+}
+
+func marksOf(a *analysis.Analysis) ledger {
+	return ledger{"report_marks", "finding_type", `j.site_id = ? AND j.case_id = ?`, []any{a.SiteID, a.CaseID}}
+}
+
+// inForce returns the clauses that choose the newest row of each of some variants, or of all if hashes is nil. A row
+// with an empty value has withdrawn the earlier ones, and is left out with them.
+func (l ledger) inForce(hashes []string) (string, []any) {
+	owner, args := l.owner, l.args
+	if hashes != nil {
+		owner, args = owner+` AND j.variant_hash IN (?)`, append(args[:len(args):len(args)], hashes)
+	}
+	return ` FROM ` + l.table + ` WHERE ` + l.column + ` <> '' AND id IN (
+		SELECT max(j.id) FROM ` + l.table + ` j WHERE ` + owner + ` GROUP BY j.variant_hash)`, args
+}
+
+// values returns the values in force, by variant hash.
+func (l ledger) values(ctx context.Context, conn database.Conn, hashes []string) (map[string]string, error) {
+	var rows []struct{ Hash, Value string }
+	source, args := l.inForce(hashes)
+	err := conn.Select(ctx, &rows, `SELECT variant_hash AS hash, `+l.column+` AS value`+source, args...)
+	values := make(map[string]string, len(rows))
+	for _, row := range rows {
+		values[row.Hash] = row.Value
+	}
+	return values, err
+}
+
+// history reads every row of a variant, newest first.
+func (l ledger) history(ctx context.Context, conn database.Conn, into any, hash string) error {
+	return conn.Select(ctx, into, `
+		SELECT j.id, j.`+l.column+`, j.created_at, u.username AS created_by
+		FROM `+l.table+` j JOIN users u ON u.id = j.created_by
+		WHERE `+l.owner+` AND j.variant_hash = ? ORDER BY j.id DESC`, append(l.args[:len(l.args):len(l.args)], hash)...)
+}
+
+func (s *Service) overlay(a *analysis.Analysis) variantstore.Overlay {
+	ledgers := map[string]ledger{field.MyVerdict: verdictsOf(a), field.ReportType: marksOf(a), field.LatestNote: notesOf(a)}
+	return func(ctx context.Context, name string, hashes []string) (map[string]string, error) {
+		return ledgers[name].values(ctx, s.DB.Conn, hashes)
+	}
+}

@@ -1,0 +1,123 @@
+// Package review is where people look at an analysis's variants and judge them. Judgements are only ever appended, and
+// are joined with the immutable variant files when those are read.
+package review
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/variantry/variantry/internal/engine/field"
+	"github.com/variantry/variantry/internal/engine/variantstore"
+	"github.com/variantry/variantry/internal/lab/analysis"
+	"github.com/variantry/variantry/internal/platform/blob"
+	"github.com/variantry/variantry/internal/platform/database"
+	"github.com/variantry/variantry/internal/platform/problem"
+)
+
+// MaxPageSize is the most variants that one page holds.
+const MaxPageSize = 500
+
+// Service serves variants and stores judgements.
+type Service struct {
+	DB       *database.DB
+	Blobs    blob.Store
+	Variants *variantstore.Store
+	Analyses *analysis.Service
+}
+
+// withTable opens the variants of one of an analysis's annotations, or of its current one if tag is empty.
+func (s *Service) withTable(ctx context.Context, a *analysis.Analysis, tag string, use func(*variantstore.Table) error) error {
+	annotation, err := s.Analyses.Annotation(ctx, a, tag)
+	if err != nil {
+		return err
+	}
+	if annotation.SmallVariantsKey == "" {
+		return analysis.ErrNotDone
+	}
+	path, release, err := s.Blobs.LocalPath(ctx, annotation.SmallVariantsKey)
+	if err != nil {
+		return err
+	}
+	defer release()
+	table, err := s.Variants.Table(path, s.overlay(a))
+	if err != nil {
+		return err
+	}
+	return use(table)
+}
+
+// PageRequest asks for a page of variants.
+type PageRequest struct {
+	AnnotationTag string              `json:"annotation_tag,omitempty" doc:"The analysis's current one if it is left out"`
+	Filter        variantstore.Filter `json:"filter,omitzero"`
+	Ordering      []string            `json:"ordering,omitempty" maxItems:"5" doc:"Field names, each with a minus in front for descending order. Ties stay in genome order"`
+	Fields        []string            `json:"fields,omitempty" maxItems:"200" doc:"The fields to return; all if it is left out"`
+	Page          int                 `json:"page,omitempty" minimum:"1" maximum:"100000000" default:"1"`
+	PageSize      int                 `json:"pagesize,omitempty" minimum:"1" maximum:"500" default:"100"`
+}
+
+// Page is one page of variants.
+type Page struct {
+	Count   int       `json:"count" doc:"The number of variants that the filter chooses"`
+	Results []Variant `json:"results"`
+}
+
+// Page returns a page of an analysis's small variants.
+func (s *Service) Page(ctx context.Context, a *analysis.Analysis, request PageRequest) (page Page, err error) {
+	err = s.withTable(ctx, a, request.AnnotationTag, func(table *variantstore.Table) error {
+		rows, count, err := table.Page(ctx, variantstore.Query{
+			Filter: request.Filter, Ordering: request.Ordering, Fields: request.Fields,
+			Offset: (request.Page - 1) * request.PageSize, Limit: request.PageSize,
+		})
+		page = Page{count, make([]Variant, len(rows))}
+		for i, row := range rows {
+			page.Results[i] = Variant(row)
+		}
+		return err
+	})
+	return page, err
+}
+
+// CountRequest asks how many variants have each value of a field.
+type CountRequest struct {
+	AnnotationTag string              `json:"annotation_tag,omitempty"`
+	Field         string              `json:"field" doc:"A field with fixed values, such as seq_ontology or clinvar"`
+	Filter        variantstore.Filter `json:"filter,omitzero"`
+}
+
+// Counts returns the number of variants for each value that at least one has.
+func (s *Service) Counts(ctx context.Context, a *analysis.Analysis, request CountRequest) (counts map[string]int, err error) {
+	err = s.withTable(ctx, a, request.AnnotationTag, func(table *variantstore.Table) (err error) {
+		counts, err = table.Facet(ctx, request.Field, request.Filter)
+		return err
+	})
+	return counts, err
+}
+
+// Lookup returns every field of those of up to MaxPageSize variants that the analysis has, in genome order.
+func (s *Service) Lookup(ctx context.Context, a *analysis.Analysis, tag string, hashes []string) ([]Variant, error) {
+	page, err := s.Page(ctx, a, PageRequest{
+		AnnotationTag: tag, Filter: variantstore.Filter{Field: field.Hash, In: hashes}, Page: 1, PageSize: MaxPageSize,
+	})
+	return page.Results, err
+}
+
+func (s *Service) lookUpOne(ctx context.Context, a *analysis.Analysis, tag, hash string) (Variant, error) {
+	found, err := s.Lookup(ctx, a, tag, []string{hash})
+	if err != nil {
+		return nil, err
+	}
+	if len(found) == 0 {
+		return nil, problem.NotFound("variant in this analysis")
+	}
+	return found[0], nil
+}
+
+// Decode fills a struct whose JSON names are field names.
+func (v Variant) Decode(into any) error {
+	text, err := json.Marshal(v)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(text, into)
+}

@@ -1,0 +1,40 @@
+package site
+
+import (
+	"context"
+
+	"github.com/variantry/variantry/internal/platform/api"
+	"github.com/variantry/variantry/internal/platform/identity"
+)
+
+// Info is a site with its settings.
+type Info struct {
+	Site
+	Settings
+}
+
+// Routes adds the site's routes.
+func (s *Service) Routes(a *api.API) {
+	api.Handle(a, api.Route{ID: "getSite", Pattern: "GET site/info/", Needs: identity.Read, Summary: "The caller's site and its settings"},
+		func(ctx context.Context, caller identity.Caller, _ *api.None) (*api.Body[Info], error) {
+			return api.Reply(s.info(ctx, caller))
+		})
+	api.Handle(a, api.Route{ID: "updateSite", Pattern: "PATCH site/info/", Needs: identity.ManageSite, Summary: "Change the site's name or settings"},
+		func(ctx context.Context, caller identity.Caller, in *api.Body[Changes]) (*api.Body[Info], error) {
+			if err := s.Update(ctx, caller, in.Body); err != nil {
+				return nil, err
+			}
+			return api.Reply(s.info(ctx, caller))
+		})
+	api.Handle(a, api.Route{ID: "listReleases", Pattern: "GET reference_releases/", Needs: identity.Read, Summary: "The installed reference releases"},
+		func(ctx context.Context, caller identity.Caller, _ *api.None) (*api.Body[[]Release], error) {
+			return api.Reply(s.Releases(ctx, caller.SiteID))
+		})
+}
+
+func (s *Service) info(ctx context.Context, caller identity.Caller) (info Info, err error) {
+	if info.Site, err = Get(ctx, s.DB.Conn, caller.SiteID); err == nil {
+		info.Settings, err = s.Settings(ctx, caller.SiteID)
+	}
+	return info, err
+}

@@ -1,0 +1,82 @@
+package site
+
+import (
+	"context"
+	"strings"
+
+	"github.com/variantry/variantry/internal/engine/reference"
+	"github.com/variantry/variantry/internal/genome"
+	"github.com/variantry/variantry/internal/platform/audit"
+	"github.com/variantry/variantry/internal/platform/database"
+	"github.com/variantry/variantry/internal/platform/identity"
+	"github.com/variantry/variantry/internal/platform/problem"
+	"github.com/variantry/variantry/internal/platform/settings"
+)
+
+// Service reads and changes the caller's site.
+type Service struct {
+	DB      *database.DB
+	Catalog *reference.Catalog
+}
+
+// Settings are a site's choices. Each is empty until the site makes it.
+type Settings struct {
+	GenomeVersion string `json:"genome_version" enum:"hg19,hg38," doc:"The assembly that the upload form starts with"`
+	ReleaseGRCh37 string `json:"release_grch37" doc:"The release for new GRCh37 analyses, in place of the installation's active one"`
+	ReleaseGRCh38 string `json:"release_grch38" doc:"The same for GRCh38"`
+}
+
+// Changes holds the name and the settings to change. What it omits stays as it is.
+type Changes struct {
+	Name          *string `json:"name,omitempty" maxLength:"120" pattern:"^[^\\x00-\\x1f]*[^\\x00-\\x20][^\\x00-\\x1f]*$"`
+	GenomeVersion *string `json:"genome_version,omitempty" enum:"hg19,hg38,"`
+	ReleaseGRCh37 *string `json:"release_grch37,omitempty"`
+	ReleaseGRCh38 *string `json:"release_grch38,omitempty"`
+}
+
+func owner(siteID int64) settings.Owner { return settings.Owner{Kind: "site", ID: siteID} }
+
+// Settings returns a site's settings.
+func (s *Service) Settings(ctx context.Context, siteID int64) (loaded Settings, err error) {
+	err = settings.Load(ctx, s.DB.Conn, owner(siteID), &loaded)
+	return loaded, err
+}
+
+// Release returns the release with which a site analyses a new sample.
+func (s *Service) Release(ctx context.Context, siteID int64, assembly genome.Assembly, invented bool) (*reference.Manifest, error) {
+	chosen, err := s.Settings(ctx, siteID)
+	if err != nil {
+		return nil, err
+	}
+	choices := map[genome.Assembly]string{genome.GRCh37: chosen.ReleaseGRCh37, genome.GRCh38: chosen.ReleaseGRCh38}
+	return s.Catalog.Choose(assembly, invented, choices[assembly])
+}
+
+// Update changes the caller's site.
+func (s *Service) Update(ctx context.Context, caller identity.Caller, changes Changes) error {
+	for assembly, id := range map[genome.Assembly]*string{genome.GRCh37: changes.ReleaseGRCh37, genome.GRCh38: changes.ReleaseGRCh38} {
+		if id == nil || *id == "" {
+			continue
+		}
+		manifest, err := s.Catalog.Get(*id)
+		if err != nil {
+			return err
+		}
+		if manifest.Synthetic || !manifest.Holds(assembly) {
+			return problem.Invalid("unsuitable_release_error", "Release %s has no real data for %s.", *id, assembly).
+				With("release", *id).With("assembly", assembly)
+		}
+	}
+	return s.DB.InTx(ctx, func(tx *database.Tx) error {
+		if name := changes.Name; name != nil {
+			if err := tx.Exec(ctx, `UPDATE sites SET name = ? WHERE id = ?`, strings.TrimSpace(*name), caller.SiteID); err != nil {
+				return err
+			}
+			changes.Name = nil
+		}
+		if err := settings.Save(ctx, tx, owner(caller.SiteID), changes); err != nil {
+			return err
+		}
+		return audit.Record(ctx, tx, caller, audit.Event{Kind: "site", ID: caller.SiteID, Action: "changed"})
+	})
+}

@@ -1,0 +1,50 @@
+// Package site holds the laboratories that share an installation, and their settings.
+package site
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"regexp"
+
+	"github.com/variantry/variantry/internal/platform/audit"
+	"github.com/variantry/variantry/internal/platform/database"
+	"github.com/variantry/variantry/internal/platform/identity"
+	"github.com/variantry/variantry/internal/platform/problem"
+)
+
+// Site is one laboratory.
+type Site struct {
+	ID   int64  `json:"id"`
+	Slug string `json:"slug"`
+	Name string `json:"name"`
+}
+
+var validSlug = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,49}$`)
+
+// Ensure returns the site with a slug, and makes it under the given name if it is new.
+func Ensure(ctx context.Context, tx *database.Tx, slug, name string) (site Site, err error) {
+	if !validSlug.MatchString(slug) {
+		return site, problem.Invalid("invalid_slug_error", "A site's slug is 1 to 50 lower-case letters, digits, hyphens or underscores.")
+	}
+	if err := tx.Get(ctx, &site, `SELECT id, slug, name FROM sites WHERE slug = ?`, slug); !errors.Is(err, sql.ErrNoRows) {
+		return site, err
+	}
+	site = Site{Slug: slug, Name: name}
+	if site.ID, err = tx.Insert(ctx, `INSERT INTO sites (slug, name, created_at) VALUES (?, ?, ?)`, slug, name, database.Now()); err != nil {
+		return site, err
+	}
+	return site, audit.Record(ctx, tx, identity.System(site.ID), audit.Event{Kind: "site", ID: site.ID, Action: "created"})
+}
+
+// Get returns a site.
+func Get(ctx context.Context, conn database.Conn, id int64) (site Site, err error) {
+	err = conn.Find(ctx, "site", &site, `SELECT id, slug, name FROM sites WHERE id = ?`, id)
+	return site, err
+}
+
+// Any reports whether the installation has a site.
+func Any(ctx context.Context, conn database.Conn) (found bool, err error) {
+	err = conn.Get(ctx, &found, `SELECT EXISTS (SELECT 1 FROM sites)`)
+	return found, err
+}

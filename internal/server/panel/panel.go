@@ -1,0 +1,35 @@
+// Package panel serves the built web panel, which is embedded in the program.
+package panel
+
+import (
+	"embed"
+	"io/fs"
+	"net/http"
+	"strings"
+)
+
+// Path is where the panel is served.
+const Path = "/panel/"
+
+//go:embed dist
+var dist embed.FS
+
+// Handler serves the panel's files.
+func Handler() http.Handler {
+	app, _ := fs.Sub(dist, "dist/app")
+	if _, err := fs.Stat(app, "index.html"); err != nil {
+		return http.HandlerFunc(func(response http.ResponseWriter, _ *http.Request) {
+			http.Error(response, "This program was built without the panel. Build it with: make build", http.StatusNotImplemented)
+		})
+	}
+	files := http.StripPrefix(Path, http.FileServerFS(app))
+	return http.HandlerFunc(func(response http.ResponseWriter, request *http.Request) {
+		// The names of assets change with their content.
+		if strings.HasPrefix(request.URL.Path, Path+"assets/") {
+			response.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
+		} else {
+			response.Header().Set("Cache-Control", "no-cache")
+		}
+		files.ServeHTTP(response, request)
+	})
+}
