@@ -78,6 +78,6 @@ func openAPICommand() *cobra.Command {
 func versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
-		Run: func(c *cobra.Command, _ []string) { c.Println("variantry", version.Number) },
+		Run: func(c *cobra.Command, _ []string) { c.Println("variantry", version.Number()) },
 	}
 }

@@ -29,7 +29,7 @@ func newVCF(out io.Writer, origin Origin) (Writer, error) {
 	w := &vcfWriter{out: bgzf.NewWriter(out, runtime.GOMAXPROCS(0))}
 	var header bytes.Buffer
 	fmt.Fprintf(&header, "##fileformat=VCFv4.3\n##source=Variantry %s\n##reference=%s\n##variantry_release=%s\n",
-		version.Number, origin.Assembly, origin.Release)
+		version.Number(), origin.Assembly, origin.Release)
 	for contig := genome.Contig(1); contig <= genome.Mitochondrion; contig++ {
 		fmt.Fprintf(&header, "##contig=<ID=%s,length=%d>\n", contig, origin.Assembly.Length(contig))
 	}

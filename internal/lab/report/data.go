@@ -97,7 +97,7 @@ func (s *Service) Collect(ctx context.Context, caller identity.Caller, a *analys
 		Format: dataFormat, Lang: request.Lang, Title: words.say("title"), Subtitle: laboratory.Name,
 		PatientInfo: patientInfo(details, words), PatientDetails: PatientDetails{details.ReasonForApplication}, Analysis: *a,
 		Variants: findings["primary"], Secondary: findings["secondary"], Incidental: findings["incidental"],
-		ImportSummary: *metadata.ImportSummary, Release: metadata.Release, Sources: metadata.Sources, Software: "Variantry " + version.Number,
+		ImportSummary: *metadata.ImportSummary, Release: metadata.Release, Sources: metadata.Sources, Software: "Variantry " + version.Number(),
 	}
 	data.Analysis.AnnotationTag, data.Analysis.AnnotationName = metadata.AnnotationTag, metadata.Release
 	return data, nil

@@ -1,0 +1,49 @@
+package client
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+)
+
+// Server is a running `variantry serve`.
+type Server struct {
+	Origin string
+	// Printed holds the lines that it printed at start, by their label, such as Password.
+	Printed map[string]string
+	command *exec.Cmd
+}
+
+// Serve starts the program on a free loopback port and waits until it has printed its address.
+func Serve(ctx context.Context, binary, dataDir string, flags ...string) (*Server, error) {
+	command := exec.CommandContext(ctx, binary, append([]string{"serve", "--data", dataDir, "--listen", "127.0.0.1:0"}, flags...)...)
+	command.Stderr = os.Stderr
+	output, err := command.StdoutPipe()
+	if err == nil {
+		err = command.Start()
+	}
+	if err != nil {
+		return nil, err
+	}
+	server := &Server{Printed: map[string]string{}, command: command}
+	for lines := bufio.NewScanner(output); lines.Scan(); {
+		label, value, _ := strings.Cut(lines.Text(), ":")
+		if server.Printed[label] = strings.TrimSpace(value); label == "Panel" {
+			server.Origin = strings.TrimSuffix(server.Printed[label], "/panel/")
+			return server, nil
+		}
+	}
+	return nil, errors.Join(io.ErrUnexpectedEOF, command.Wait())
+}
+
+// Stop sends a signal and waits for the process to end.
+func (s *Server) Stop(signal os.Signal) error {
+	if err := s.command.Process.Signal(signal); err != nil {
+		return err
+	}
+	return s.command.Wait()
+}

@@ -1,0 +1,14 @@
+import { useDocumentTitle } from "@mantine/hooks";
+import { useTranslation } from "react-i18next";
+import { Outlet, useMatches } from "react-router";
+import type en from "@/locales/en.json";
+
+/** What a route keeps as its handle. */
+export type RouteTitle = keyof typeof en.route;
+
+export function Root() {
+  const { t } = useTranslation();
+  const title = useMatches().at(-1)?.handle as RouteTitle | undefined;
+  useDocumentTitle(title ? `${t("product")} - ${t(`route.${title}`)}` : t("product"));
+  return <Outlet />;
+}

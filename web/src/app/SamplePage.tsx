@@ -1,0 +1,90 @@
+import { Group, Tabs, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { useTranslation } from "react-i18next";
+import { useParams } from "react-router";
+import { Origin } from "@/features/analysis/Origin";
+import { Progress } from "@/features/analysis/Progress";
+import { type Analysis, analysisQuery, isDone, metadataQuery } from "@/features/analysis/queries";
+import { InventedTag, Status } from "@/features/analysis/Status";
+import { CaseDetails } from "@/features/person/CaseDetails";
+import { ReportTab } from "@/features/report/ReportTab";
+import { marksQuery } from "@/features/review/queries";
+import { Variants } from "@/features/review/Variants";
+import { useAddress } from "@/lib/address";
+import { runPath } from "@/lib/paths";
+import { Loaded } from "@/ui/Loaded";
+import { Page } from "@/ui/Page";
+import { Tag } from "@/ui/Tag";
+import classes from "./SamplePage.module.css";
+
+const TABS = ["variants", "case", "report", "origin"] as const;
+
+export default function SamplePage() {
+  const { hash = "", tag = "" } = useParams();
+  // The key keeps anything of one case from staying on screen when another opens.
+  return (
+    <Loaded key={hash + tag} query={useQuery(analysisQuery(hash))}>
+      {(analysis) => <Sample analysis={{ ...analysis, annotation_tag: tag }} />}
+    </Loaded>
+  );
+}
+
+function Sample({ analysis }: { analysis: Analysis }) {
+  const { t } = useTranslation();
+  const [params, change] = useAddress();
+  const tab = TABS.find((name) => name === params.get("tab")) ?? "variants";
+  const metadata = useQuery(metadataQuery(analysis));
+  const marked = useQuery(marksQuery(analysis)).data?.length ?? 0;
+  const warnings = metadata.data?.import_summary?.warnings.length ?? 0;
+  const trail = [
+    { label: t("route.samples"), to: "/analyses" },
+    { label: analysis.run.name, to: runPath(analysis.run) },
+    { label: analysis.sample_name },
+  ];
+  const about = (
+    <Group gap="sm">
+      <Text c="dimmed">{[analysis.case_id, t("analysisType.germline_vcf"), analysis.assembly].join("  ·  ")}</Text>
+      <Status analysis={analysis} />
+      {analysis.synthetic && <InventedTag />}
+    </Group>
+  );
+
+  return (
+    <Page trail={trail} title={analysis.sample_name} about={about} width="full">
+      <Tabs
+        value={tab}
+        onChange={(name) => change({ tab: name === "variants" ? undefined : (name ?? undefined) }, "push")}
+        classNames={{ root: classes.tabs, list: classes.list, panel: classes.panel }}
+      >
+        <Tabs.List>
+          <Tabs.Tab value="variants">{t("sample.variants")}</Tabs.Tab>
+          <Tabs.Tab value="case">{t("sample.case")}</Tabs.Tab>
+          <Tabs.Tab value="report" rightSection={marked > 0 && <Tag tone="accent">{marked}</Tag>}>
+            {t("sample.report")}
+          </Tabs.Tab>
+          <Tabs.Tab
+            value="origin"
+            rightSection={warnings > 0 && <Tag tone="warning">{t("origin.warningCount", { count: warnings })}</Tag>}
+          >
+            {t("sample.origin")}
+          </Tabs.Tab>
+        </Tabs.List>
+        <Tabs.Panel value={tab}>
+          {/* The case form stays mounted, so that a look at another tab loses nothing that was typed. */}
+          <div hidden={tab !== "case"}>
+            <CaseDetails hash={analysis.hash} />
+          </div>
+          {tab !== "case" && (
+            <Loaded query={metadata}>
+              {(origin) => {
+                if (!isDone(analysis)) return <Progress analysis={analysis} steps={origin.steps} />;
+                if (tab === "origin") return <Origin analysis={analysis} metadata={origin} />;
+                return tab === "report" ? <ReportTab analysis={analysis} /> : <Variants analysis={analysis} />;
+              }}
+            </Loaded>
+          )}
+        </Tabs.Panel>
+      </Tabs>
+    </Page>
+  );
+}

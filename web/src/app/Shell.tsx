@@ -1,0 +1,51 @@
+import { IconHome, IconSettings, IconStack2, IconTestPipe, IconUpload } from "@tabler/icons-react";
+import { useEffect, useMemo } from "react";
+import { useTranslation } from "react-i18next";
+import { NavLink, Outlet } from "react-router";
+import { UserMenu } from "@/features/account/UserMenu";
+import { formats } from "@/lib/format";
+import { Formats, useCan, useMe } from "@/lib/session";
+import { Logo } from "@/ui/Logo";
+import classes from "./Shell.module.css";
+
+const DESTINATIONS = [
+  { to: "/", title: "home", icon: IconHome },
+  { to: "/analyses", title: "samples", icon: IconTestPipe },
+  { to: "/runs", title: "runs", icon: IconStack2 },
+  { to: "/upload", title: "upload", icon: IconUpload },
+  { to: "/settings", title: "settings", icon: IconSettings },
+] as const;
+
+export function Shell() {
+  const { t, i18n } = useTranslation();
+  const { preferred_language: language, timezone } = useMe();
+  const canEdit = useCan("edit");
+  const format = useMemo(() => formats(language, timezone), [language, timezone]);
+  useEffect(() => {
+    if (i18n.language !== language) void i18n.changeLanguage(language);
+  }, [i18n, language]);
+
+  return (
+    <div className={classes.shell}>
+      <nav className={classes.bar} aria-label={t("shell.navigation")}>
+        <div className={classes.logo}>
+          <Logo size={30} />
+        </div>
+        {DESTINATIONS.filter(({ to }) => canEdit || to !== "/upload").map((item) => (
+          <NavLink key={item.to} to={item.to} className={classes.link}>
+            <item.icon size={20} aria-hidden />
+            {t(`route.${item.title}`)}
+          </NavLink>
+        ))}
+        <div className={classes.user}>
+          <UserMenu />
+        </div>
+      </nav>
+      <main className={classes.main}>
+        <Formats value={format}>
+          <Outlet />
+        </Formats>
+      </main>
+    </div>
+  );
+}

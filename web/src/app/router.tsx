@@ -1,0 +1,74 @@
+import type { ComponentType } from "react";
+import { createHashRouter, type LoaderFunctionArgs, type RouteObject, redirect } from "react-router";
+import { api, body } from "@/lib/api/client";
+import { isPublic, loginPath } from "@/lib/paths";
+import { queryClient, sessionEvents } from "@/lib/queryClient";
+import { meQuery, siteQuery } from "@/lib/session";
+import { BrokenPage, ChunkLoadError, ForbiddenPage, NotFoundPage } from "./ErrorPages";
+import { Root, type RouteTitle } from "./Root";
+import { Shell } from "./Shell";
+
+const CHUNK_TIMEOUT_MS = 120_000;
+
+function page(path: string, title: RouteTitle, load: () => Promise<{ default: ComponentType }>): RouteObject {
+  const lazy = () =>
+    new Promise<{ Component: ComponentType }>((resolve, reject) => {
+      const fail = () => reject(new ChunkLoadError());
+      setTimeout(fail, CHUNK_TIMEOUT_MS);
+      load().then((module) => resolve({ Component: module.default }), fail);
+    });
+  return { path, handle: title, lazy };
+}
+
+async function requireSession({ request }: LoaderFunctionArgs) {
+  if (!queryClient.getQueryData(meQuery.queryKey) && !(await body(api.GET("/api/v1/logged_in/"))).logged_in) {
+    const { pathname, search } = new URL(request.url);
+    throw redirect(loginPath(pathname + search));
+  }
+  await Promise.all([queryClient.ensureQueryData(meQuery), queryClient.ensureQueryData(siteQuery)]);
+  return null;
+}
+
+function requireEdit(route: RouteObject): RouteObject {
+  const loader = async (args: LoaderFunctionArgs) => {
+    await requireSession(args);
+    return queryClient.getQueryData(meQuery.queryKey)?.permissions.includes("edit") ? null : redirect("/403");
+  };
+  return { ...route, loader };
+}
+
+export const router = createHashRouter([
+  {
+    Component: Root,
+    ErrorBoundary: BrokenPage,
+    HydrateFallback: () => null,
+    children: [
+      page("/login", "login", () => import("@/features/account/LoginPage")),
+      {
+        Component: Shell,
+        loader: requireSession,
+        shouldRevalidate: () => false,
+        children: [
+          page("/", "home", () => import("./HomePage")),
+          requireEdit(page("/upload", "upload", () => import("@/features/upload/UploadPage"))),
+          requireEdit(
+            page("/upload/vcf/germline", "uploadGermlineVcf", () => import("@/features/upload/VcfUploadPage")),
+          ),
+          page("/runs", "runs", () => import("@/features/analysis/RunsPage")),
+          page("/runs/:hash", "run", () => import("@/features/analysis/RunPage")),
+          page("/analyses", "samples", () => import("@/features/analysis/SamplesPage")),
+          page("/analyses/germline_vcf/:hash/:tag", "germlineVcf", () => import("./SamplePage")),
+          page("/settings", "settings", () => import("./SettingsPage")),
+          { path: "/403", handle: "forbidden" satisfies RouteTitle, Component: ForbiddenPage },
+          { path: "/404", handle: "notFound" satisfies RouteTitle, Component: NotFoundPage },
+        ],
+      },
+      { path: "*", loader: () => redirect("/404"), element: null },
+    ],
+  },
+]);
+
+sessionEvents.addEventListener("ended", () => {
+  const { pathname, search } = router.state.location;
+  if (!isPublic(pathname)) void router.navigate(loginPath(pathname + search), { replace: true });
+});

@@ -1,0 +1,60 @@
+import { ActionIcon, Menu, Text, useComputedColorScheme, useMantineColorScheme } from "@mantine/core";
+import { IconLogout, IconMoon, IconSun } from "@tabler/icons-react";
+import { useMutation } from "@tanstack/react-query";
+import { useTranslation } from "react-i18next";
+import { api } from "@/lib/api/client";
+import { useMe } from "@/lib/session";
+
+export function UserMenu() {
+  const { t } = useTranslation();
+  const me = useMe();
+  const { setColorScheme } = useMantineColorScheme();
+  const other = useComputedColorScheme() === "dark" ? "light" : "dark";
+  const signOut = useMutation({
+    mutationFn: () => api.POST("/api/v1/logout/"),
+    // Loading the panel anew leaves no patient's data in its memory.
+    onSuccess: () => window.location.replace(import.meta.env.BASE_URL),
+  });
+
+  return (
+    <Menu
+      position="right-end"
+      width={220}
+      shadow="md"
+      withinPortal={false}
+      floatingStrategy="fixed"
+      withInitialFocusPlaceholder={false}
+    >
+      <Menu.Target>
+        <ActionIcon
+          size={34}
+          radius="xl"
+          bg="var(--selected)"
+          c="var(--accent)"
+          fw={600}
+          aria-label={t("shell.account", { name: me.username })}
+        >
+          {[...me.username][0]?.toUpperCase()}
+        </ActionIcon>
+      </Menu.Target>
+      <Menu.Dropdown>
+        <Menu.Label>
+          <Text c="var(--text)" fw={600} truncate>
+            {me.username}
+          </Text>
+          {t(`role.${me.role}`)}
+        </Menu.Label>
+        <Menu.Divider />
+        <Menu.Item
+          leftSection={other === "dark" ? <IconMoon size={16} /> : <IconSun size={16} />}
+          onClick={() => setColorScheme(other)}
+        >
+          {t(`shell.${other}`)}
+        </Menu.Item>
+        <Menu.Item leftSection={<IconLogout size={16} />} onClick={() => signOut.mutate()}>
+          {t("shell.signOut")}
+        </Menu.Item>
+      </Menu.Dropdown>
+    </Menu>
+  );
+}

@@ -1,0 +1,58 @@
+import { NativeSelect, useMantineColorScheme } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useTranslation } from "react-i18next";
+import { api, body, type Schemas } from "@/lib/api/client";
+import { LANGUAGES } from "@/lib/i18n";
+import { noticeSuccess } from "@/lib/notices";
+import { meQuery, useMe } from "@/lib/session";
+import { FormCard } from "@/ui/FormCard";
+
+const SCHEMES = ["auto", "light", "dark"] as const;
+
+export function UserSettings() {
+  const { t } = useTranslation();
+  const me = useMe();
+  const cache = useQueryClient();
+  const { colorScheme, setColorScheme } = useMantineColorScheme();
+  const form = useForm<Schemas["AccountChanges"]>({
+    initialValues: {
+      preferred_language: LANGUAGES.find((code) => code === me.preferred_language),
+      timezone: me.timezone,
+    },
+  });
+  const save = useMutation({
+    mutationFn: (changes: Schemas["AccountChanges"]) => body(api.PATCH("/api/v1/users/me/", { body: changes })),
+    onSuccess(saved) {
+      cache.setQueryData(meQuery.queryKey, saved);
+      noticeSuccess(t("settings.userSaved"));
+    },
+  });
+  const zones = new Set([me.timezone || "UTC", "UTC", ...Intl.supportedValuesOf("timeZone")]);
+
+  return (
+    <FormCard
+      title={t("settings.user")}
+      hint={`${me.username} · ${t(`role.${me.role}`)}`}
+      saving={save.isPending}
+      onSubmit={form.onSubmit((values) => save.mutate(values))}
+    >
+      <NativeSelect
+        label={t("settings.language")}
+        data={LANGUAGES.map((value) => ({ value, label: t(`language.${value}`) }))}
+        {...form.getInputProps("preferred_language")}
+      />
+      <NativeSelect
+        label={t("settings.timezone")}
+        data={[{ value: "", label: t("settings.browserZone") }, ...zones]}
+        {...form.getInputProps("timezone")}
+      />
+      <NativeSelect
+        label={t("settings.theme")}
+        data={SCHEMES.map((value) => ({ value, label: t(`settings.scheme.${value}`) }))}
+        value={colorScheme}
+        onChange={(event) => setColorScheme(SCHEMES[event.currentTarget.selectedIndex] ?? "auto")}
+      />
+    </FormCard>
+  );
+}

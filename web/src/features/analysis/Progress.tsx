@@ -1,0 +1,46 @@
+import { Center, Group, Loader, Stack, Text } from "@mantine/core";
+import { IconCircle, IconCircleCheck, IconCircleX } from "@tabler/icons-react";
+import { useTranslation } from "react-i18next";
+import type { Schemas } from "@/lib/api/client";
+import { problemText } from "@/lib/i18n";
+import { useFormat } from "@/lib/session";
+import { Card } from "@/ui/Card";
+import { Notice } from "@/ui/Notice";
+import { type Analysis, isDone } from "./queries";
+
+const STEPS = ["queued", "initializing", "annotating_variants", "saving", "pipeline_completed"] as const;
+
+/** The steps of an analysis, each with the time at which it was reached. */
+export function Progress({ analysis, steps }: { analysis: Analysis; steps: Schemas["AnalysisStep"][] }) {
+  const { t } = useTranslation();
+  const format = useFormat();
+  const reached = new Map(steps.map((step) => [step.status, step.timestamp]));
+  const current =
+    analysis.status === "failed" ? STEPS.findLastIndex((step) => reached.has(step)) : STEPS.indexOf(analysis.status);
+
+  function sign(index: number) {
+    if (index < current || isDone(analysis)) return <IconCircleCheck color="var(--success)" size={18} aria-hidden />;
+    if (index > current) return <IconCircle color="var(--field-border)" size={18} aria-hidden />;
+    return analysis.failure ? <IconCircleX color="var(--danger)" size={18} aria-hidden /> : <Loader size={15} />;
+  }
+
+  return (
+    <Card title={t("origin.steps")}>
+      <Stack gap="xs" maw={640}>
+        {STEPS.map((step, index) => {
+          const time = reached.get(step);
+          return (
+            <Group key={step} gap="xs" aria-current={index === current ? "step" : undefined}>
+              <Center w={18}>{sign(index)}</Center>
+              <Text c={index > current ? "dimmed" : undefined} mr="auto">
+                {t(`status.${step}`)}
+              </Text>
+              {time && index <= current && <Text c="dimmed">{format.time(time)}</Text>}
+            </Group>
+          );
+        })}
+        {analysis.failure && <Notice tone="danger">{problemText(analysis.failure)}</Notice>}
+      </Stack>
+    </Card>
+  );
+}

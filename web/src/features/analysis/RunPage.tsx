@@ -1,0 +1,32 @@
+import { Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { useTranslation } from "react-i18next";
+import { useParams } from "react-router";
+import { useFormat } from "@/lib/session";
+import { Loaded } from "@/ui/Loaded";
+import { Page } from "@/ui/Page";
+import { AnalysisList } from "./AnalysisList";
+import { runQuery } from "./queries";
+
+export default function RunPage() {
+  const { t } = useTranslation();
+  const format = useFormat();
+  const { hash = "" } = useParams();
+  return (
+    <Loaded key={hash} query={useQuery(runQuery(hash))}>
+      {(run) => (
+        <Page
+          trail={[{ label: t("route.runs"), to: "/runs" }, { label: run.name }]}
+          title={run.name}
+          about={
+            <Text c="dimmed">
+              {t("common.byAt", { user: run.created_by, date: format.dateTime(run.creation_timestamp) })}
+            </Text>
+          }
+        >
+          <AnalysisList run={run.hash} />
+        </Page>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,64 @@
+import { keepPreviousData, queryOptions } from "@tanstack/react-query";
+import { api, body, type Schemas } from "@/lib/api/client";
+
+export type Analysis = Schemas["Analysis"];
+export type Run = Schemas["AnalysisRun"];
+
+export const PAGE_SIZE = 15;
+const POLL_MS = 500;
+
+export const isDone = (analysis: Analysis) => analysis.status === "pipeline_completed";
+export const hasEnded = (analysis: Analysis) => isDone(analysis) || analysis.status === "failed";
+export const runningIn = (run: Run) => run.analysis_count - run.done_count - run.failed_count;
+
+/** The parameters of a route below analyses/{hash}/. */
+export const below = ({ hash }: { hash: string }) => ({ path: { hash } });
+
+interface ListRequest {
+  page?: number;
+  pagesize?: number;
+  search?: string;
+}
+
+/** The site's analyses, or one run's. They refresh while any is running. */
+export const analysesQuery = (query: ListRequest, run?: string) =>
+  queryOptions({
+    queryKey: ["analyses", run, query],
+    queryFn: ({ signal }) =>
+      body(
+        run
+          ? api.GET("/api/v1/runs/{run_id}/analyses/", { params: { path: { run_id: run }, query }, signal })
+          : api.GET("/api/v1/analyses/", { params: { query }, signal }),
+      ),
+    placeholderData: keepPreviousData,
+    refetchInterval: ({ state }) => (state.data?.results.every(hasEnded) === false ? POLL_MS : false),
+  });
+
+export const analysisQuery = (hash: string) =>
+  queryOptions({
+    queryKey: ["analysis", hash],
+    queryFn: () => body(api.GET("/api/v1/analyses/{hash}/", { params: below({ hash }) })),
+    refetchInterval: ({ state }) => (state.data && !hasEnded(state.data) ? POLL_MS : false),
+  });
+
+export const metadataQuery = ({ hash, annotation_tag, status }: Analysis) =>
+  queryOptions({
+    queryKey: ["analysis", hash, "metadata", annotation_tag, status],
+    queryFn: () =>
+      body(api.GET("/api/v1/analyses/{hash}/metadata/", { params: { ...below({ hash }), query: { annotation_tag } } })),
+    placeholderData: keepPreviousData,
+  });
+
+export const runsQuery = (query: ListRequest) =>
+  queryOptions({
+    queryKey: ["runs", query],
+    queryFn: ({ signal }) => body(api.GET("/api/v1/runs/", { params: { query }, signal })),
+    placeholderData: keepPreviousData,
+    refetchInterval: ({ state }) => (state.data?.results.some(runningIn) ? POLL_MS : false),
+  });
+
+export const runQuery = (hash: string) =>
+  queryOptions({
+    queryKey: ["run", hash],
+    queryFn: () => body(api.GET("/api/v1/runs/{run_id}/", { params: { path: { run_id: hash } } })),
+  });

@@ -1,0 +1,100 @@
+import { Box, NativeSelect, NumberInput, Textarea, TextInput } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { queryOptions, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useTranslation } from "react-i18next";
+import { api, body, type Schemas } from "@/lib/api/client";
+import { codeOf } from "@/lib/api/problem";
+import { noticeSaveError, noticeSuccess, noticeWarning } from "@/lib/notices";
+import { useCan } from "@/lib/session";
+import { FormCard } from "@/ui/FormCard";
+import { Loaded } from "@/ui/Loaded";
+
+type Details = Schemas["PersonDetails"];
+type Values = Omit<Details, "age"> & { age: number | string };
+
+const SEXES = ["unknown", "female", "male"] as const;
+
+const detailsQuery = (hash: string) =>
+  queryOptions({
+    queryKey: ["analysis", hash, "case"],
+    queryFn: () => body(api.GET("/api/v1/analyses/{hash}/patientinfo/", { params: { path: { hash } } })),
+    gcTime: 0, // a form starts from what is stored now
+  });
+
+export function CaseDetails({ hash }: { hash: string }) {
+  return (
+    <Box maw={860}>
+      <Loaded query={useQuery(detailsQuery(hash))}>{(details) => <CaseForm hash={hash} details={details} />}</Loaded>
+    </Box>
+  );
+}
+
+const valuesOf = (details: Details): Values => ({ ...details, age: details.age ?? "" });
+
+/** Only what was changed is sent, so that two people who edit different fields keep each other's work. */
+function changesFrom(before: Values, { age, ...texts }: Values): Schemas["PersonChanges"] {
+  const changed = Object.entries(texts).filter(([name, value]) => before[name as keyof Values] !== value);
+  const ageChange = age === "" ? { clear_age: true } : { age: Number(age) };
+  return { ...Object.fromEntries(changed), ...(age !== before.age && ageChange) };
+}
+
+function CaseForm({ hash, details }: { hash: string; details: Details }) {
+  const { t } = useTranslation();
+  const cache = useQueryClient();
+  const readOnly = !useCan("edit");
+  const form = useForm<Values>({
+    initialValues: valuesOf(details),
+    validate: { age: (age) => (/^\d*$/.test(String(age)) && Number(age) <= 120 ? null : t("case.invalidAge")) },
+  });
+  const save = useMutation({
+    meta: { showsErrors: true },
+    mutationFn: (changes: Schemas["PersonChanges"]) =>
+      body(api.POST("/api/v1/analyses/{hash}/patientinfo/", { params: { path: { hash } }, body: changes })),
+    onSuccess(saved) {
+      form.setValues(valuesOf(saved));
+      form.setInitialValues(valuesOf(saved));
+      noticeSuccess(t("case.saved"));
+      return cache.invalidateQueries({ queryKey: ["analysis", hash] });
+    },
+    onError(error) {
+      if (codeOf(error) !== "case_id_error") return noticeSaveError(error);
+      form.setFieldError("case_id", t("problem.case_id_error"));
+      noticeWarning(t("problem.case_id_error"));
+    },
+  });
+  const field = (name: keyof Values) => ({
+    label: t(`case.${name}`),
+    autoComplete: "off",
+    ...form.getInputProps(name),
+  });
+
+  return (
+    <FormCard
+      title={t("sample.case")}
+      hint={t("case.hint")}
+      readOnly={readOnly}
+      saving={save.isPending}
+      onSubmit={form.onSubmit((values) => save.mutate(changesFrom(form.getInitialValues(), values)))}
+    >
+      <TextInput {...field("case_id")} readOnly={readOnly} maxLength={64} />
+      <TextInput {...field("name")} readOnly={readOnly} maxLength={200} />
+      <TextInput {...field("identification_number")} readOnly={readOnly} maxLength={64} />
+      <TextInput {...field("file_number")} readOnly={readOnly} maxLength={64} />
+      <NativeSelect
+        {...field("sex")}
+        disabled={readOnly}
+        data={SEXES.map((value) => ({ value, label: t(`sex.${value}`) }))}
+      />
+      <NumberInput {...field("age")} readOnly={readOnly} hideControls />
+      <TextInput {...field("doctor")} readOnly={readOnly} maxLength={200} />
+      <Textarea
+        {...field("reason_for_application")}
+        readOnly={readOnly}
+        maxLength={10_000}
+        rows={4}
+        resize="vertical"
+        style={{ gridColumn: "1 / -1" }}
+      />
+    </FormCard>
+  );
+}

@@ -1,0 +1,95 @@
+import { Anchor, Button, Grid, Stack } from "@mantine/core";
+import { IconDownload, IconFileText } from "@tabler/icons-react";
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+import type { Analysis } from "@/features/analysis/queries";
+import { useAddress } from "@/lib/address";
+import type { Schemas } from "@/lib/api/client";
+import { noticeSuccess } from "@/lib/notices";
+import { useCan } from "@/lib/session";
+import { Card } from "@/ui/Card";
+import { Confirm } from "@/ui/Confirm";
+import { Empty } from "@/ui/Empty";
+import { Facts } from "@/ui/Facts";
+import { Loaded } from "@/ui/Loaded";
+import { Notice } from "@/ui/Notice";
+import { Findings, findingsOf } from "./Findings";
+import { reportQuery, useFreeze } from "./queries";
+import { Versions } from "./Versions";
+
+export function ReportTab({ analysis }: { analysis: Analysis }) {
+  const { t } = useTranslation();
+  const nothing = (
+    <Card>
+      <Empty icon={IconFileText} title={t("problem.no_variants_reported_error")} text={t("report.noneText")} />
+    </Card>
+  );
+  return (
+    <Grid pb="md">
+      <Grid.Col span={{ base: 12, md: 8.5 }}>
+        <Loaded query={useQuery(reportQuery(analysis))}>
+          {(data) => (data ? <Draft analysis={analysis} data={data} /> : nothing)}
+        </Loaded>
+      </Grid.Col>
+      <Grid.Col span={{ base: 12, md: 3.5 }}>
+        <Versions analysis={analysis} />
+      </Grid.Col>
+    </Grid>
+  );
+}
+
+function Draft({ analysis, data }: { analysis: Analysis; data: Schemas["ReportData"] }) {
+  const { t } = useTranslation();
+  const [, change] = useAddress();
+  const canEdit = useCan("edit");
+  const [asking, setAsking] = useState(false);
+  const freeze = useFreeze(analysis);
+  const findings = findingsOf(data);
+  const confirmed = findings.every((finding) => finding.confirmed);
+  const unclassified = findings.filter((finding) => !finding.pathogenicity).length;
+
+  const download = canEdit && (
+    <Button leftSection={<IconDownload size={16} aria-hidden />} disabled={!confirmed} onClick={() => setAsking(true)}>
+      {t("report.download")}
+    </Button>
+  );
+  const edit = canEdit && (
+    <Anchor component="button" type="button" onClick={() => change({ tab: "case" }, "push")}>
+      {t("report.editCase")}
+    </Anchor>
+  );
+  return (
+    <Stack>
+      {!confirmed && <Notice tone="warning">{t("report.confirmFirst")}</Notice>}
+      {unclassified > 0 && <Notice tone="accent">{t("report.unclassified", { count: unclassified })}</Notice>}
+      <Card title={t("report.findings")} hint={t("report.findingsHint")} actions={download} flush>
+        <Findings analysis={analysis} findings={findings} />
+      </Card>
+      <Card title={t("sample.case")} actions={edit}>
+        <Facts
+          facts={[
+            [t("case.case_id"), data.analysis_data.case_id],
+            ...data.patient_info.map(({ key, value }): [string, string | null] => [key, value]),
+            [t("case.reason_for_application"), data.patient_details.reason_for_application || null],
+          ]}
+        />
+      </Card>
+      <Confirm
+        opened={asking}
+        busy={freeze.isPending}
+        title={t("report.freezeTitle")}
+        text={t("report.freezeText")}
+        yes={t("report.freeze")}
+        no={t("common.cancel")}
+        onYes={() =>
+          freeze.mutate(undefined, {
+            onSuccess: () => noticeSuccess(t("report.saved")),
+            onSettled: () => setAsking(false),
+          })
+        }
+        onNo={() => setAsking(false)}
+      />
+    </Stack>
+  );
+}

@@ -1,0 +1,69 @@
+import { CloseButton, Group, Text, Title } from "@mantine/core";
+import { useHotkeys } from "@mantine/hooks";
+import { useQuery } from "@tanstack/react-query";
+import { useTranslation } from "react-i18next";
+import type { Analysis } from "@/features/analysis/queries";
+import { Loaded } from "@/ui/Loaded";
+import { Tag } from "@/ui/Tag";
+import { detailsQuery, type Variant } from "../queries";
+import { isDoubt } from "../terms";
+import { useConsequenceText } from "../values";
+import classes from "./Drawer.module.css";
+import { Call, ClinVar, Frequencies, Transcripts } from "./Evidence";
+import { Notes } from "./Notes";
+import { ReportMark } from "./ReportMark";
+import { Verdict } from "./Verdict";
+
+/** One variant's evidence and judgements, beside the table. */
+export function Drawer({ analysis, hash, onClose }: { analysis: Analysis; hash: string; onClose: () => void }) {
+  const { t } = useTranslation();
+  const query = useQuery(detailsQuery(analysis, hash));
+  useHotkeys([["Escape", onClose]]);
+  return (
+    <aside className={classes.drawer} aria-label={t("variant.evidence")}>
+      <CloseButton className={classes.close} aria-label={t("common.close")} onClick={onClose} />
+      <Loaded key={hash} query={query} inPlace>
+        {(details) => (
+          <>
+            <Heading variant={details.variant} assembly={analysis.assembly} />
+            {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a viewer has no control here to scroll it by */}
+            <div className={classes.sections} tabIndex={0}>
+              <Verdict analysis={analysis} details={details} />
+              <ReportMark analysis={analysis} details={details} />
+              <ClinVar variant={details.variant} />
+              <Frequencies variant={details.variant} />
+              <Call variant={details.variant} />
+              <Notes analysis={analysis} details={details} />
+              <Transcripts variant={details.variant} />
+            </div>
+          </>
+        )}
+      </Loaded>
+    </aside>
+  );
+}
+
+function Heading({ variant, assembly }: { variant: Variant; assembly: string }) {
+  const { t } = useTranslation();
+  const consequenceText = useConsequenceText();
+  return (
+    <div className={classes.heading}>
+      <Title order={2} lineClamp={2}>
+        {[variant.gene_symbol, variant.hgvsc ?? variant.variant_id].filter(Boolean).join(" ")}
+      </Title>
+      <Text lineClamp={2}>{[variant.hgvsp, consequenceText(variant.seq_ontology)].filter(Boolean).join(" · ")}</Text>
+      <Text c="dimmed" size="xs" mt={2} lineClamp={2}>
+        {[variant.transcript, `${assembly} ${variant.variant_id}`].filter(Boolean).join(" · ")}
+      </Text>
+      {Boolean(variant.flags?.length) && (
+        <Group gap={4} mt={8}>
+          {variant.flags?.map((flag) => (
+            <Tag key={flag} tone={isDoubt(flag) ? "warning" : "neutral"}>
+              {t(`flag.${flag}`)}
+            </Tag>
+          ))}
+        </Group>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,74 @@
+import { Button, Checkbox, Group, NativeSelect } from "@mantine/core";
+import { useTranslation } from "react-i18next";
+import type { Analysis } from "@/features/analysis/queries";
+import type { Schemas } from "@/lib/api/client";
+import { useCan } from "@/lib/session";
+import { Notice } from "@/ui/Notice";
+import { type Details, useJudgements } from "../queries";
+import { Section } from "./Section";
+
+const TYPES = ["primary", "secondary", "incidental"] as const;
+
+export function ReportMark({ analysis, details }: { analysis: Analysis; details: Details }) {
+  const { t } = useTranslation();
+  const disabled = !useCan("edit");
+  const { variant, report_checkbox: stored } = details;
+  const { mark } = useJudgements(analysis, variant.variant_hash);
+  const pathogenicity = variant.my_verdict ?? "";
+  const save = (change: Partial<Schemas["ReviewNewMark"]>) =>
+    mark.mutate({
+      report_checkbox: true,
+      type: stored?.type,
+      transcript_id: stored?.transcript_id,
+      pathogenicity,
+      ...change,
+    });
+  const transcripts = variant.transcripts?.flatMap((effect) => effect.transcript ?? []) ?? [];
+
+  const box = (
+    <Checkbox
+      size="xs"
+      styles={{ label: { fontSize: 13 } }}
+      label={t("variant.mark")}
+      disabled={disabled}
+      checked={mark.isPending ? mark.variables.report_checkbox : stored !== undefined}
+      onChange={(event) => save({ report_checkbox: event.currentTarget.checked })}
+    />
+  );
+  const confirm = !disabled && (
+    <Button size="compact-xs" variant="default" onClick={() => save({})}>
+      {t("report.confirm")}
+    </Button>
+  );
+  return (
+    <Section title={t("sample.report")} aside={box}>
+      {stored && (
+        <Group grow gap="xs">
+          <NativeSelect
+            size="xs"
+            aria-label={t("report.findingType")}
+            disabled={disabled}
+            data={TYPES.map((value) => ({ value, label: t(`finding.${value}`) }))}
+            value={stored.type}
+            onChange={(event) => save({ type: TYPES[event.currentTarget.selectedIndex] })}
+          />
+          {transcripts.length > 1 && (
+            <NativeSelect
+              size="xs"
+              aria-label={t("report.transcript")}
+              disabled={disabled}
+              data={[...new Set(transcripts)]}
+              value={stored.transcript_id}
+              onChange={(event) => save({ transcript_id: event.currentTarget.value })}
+            />
+          )}
+        </Group>
+      )}
+      {stored && stored.pathogenicity !== pathogenicity && (
+        <Notice tone="warning" action={confirm}>
+          {t("report.unconfirmed")}
+        </Notice>
+      )}
+    </Section>
+  );
+}

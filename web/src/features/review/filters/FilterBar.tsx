@@ -1,0 +1,83 @@
+import { Anchor, Group } from "@mantine/core";
+import type { ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+import type { Analysis } from "@/features/analysis/queries";
+import { useFormat } from "@/lib/session";
+import { CLASSES } from "@/ui/ClassTag";
+import { type Choices, filterOf, NO_CHOICES } from "../choices";
+import { CLINVAR_TERMS, CONSEQUENCES, LOSS_OF_FUNCTION, MAY_ALTER_PROTEIN } from "../terms";
+import { Chip, ToggleChip } from "./Chip";
+import { FrequencyEditor } from "./FrequencyEditor";
+import { GeneEditor } from "./GeneEditor";
+import { TermList } from "./TermList";
+
+export interface FilterProps {
+  analysis: Analysis;
+  choices: Choices;
+  onChange: (change: Partial<Choices>) => void;
+}
+
+const FIELDS = { effect: "seq_ontology", clinvar: "clinvar", class: "my_verdict" } as const;
+
+interface TermChipProps<Name extends keyof typeof FIELDS> extends FilterProps {
+  name: Name;
+  terms: Choices[Name][number][];
+  label: (term: Choices[Name][number]) => string;
+  presets?: { label: string; terms: Choices[Name][number][] }[];
+}
+
+function TermChip<Name extends keyof typeof FIELDS>({ choices, onChange, name, ...list }: TermChipProps<Name>) {
+  const { t } = useTranslation();
+  const chosen: Choices[Name][number][] = choices[name];
+  const field: (typeof FIELDS)[keyof typeof FIELDS] = FIELDS[name];
+  return (
+    <Chip label={t(`field.${field}`)} values={chosen.map(list.label)} onClear={() => onChange({ [name]: [] })}>
+      <TermList
+        {...list}
+        field={field}
+        others={filterOf({ ...choices, [name]: [] })}
+        chosen={chosen}
+        onChange={(terms) => onChange({ [name]: terms })}
+      />
+    </Chip>
+  );
+}
+
+export function FilterBar({ children, ...props }: FilterProps & { children: ReactNode }) {
+  const { t } = useTranslation();
+  const format = useFormat();
+  const { choices, onChange } = props;
+  const frequency =
+    choices.freq === null
+      ? []
+      : [t(choices.known ? "filter.atMost" : "filter.atMostOrUnknown", { percent: format.exactPercent(choices.freq) })];
+  return (
+    <Group gap={8}>
+      <Chip label={t("field.gene_symbol")} values={choices.gene} onClear={() => onChange({ gene: [] })}>
+        <GeneEditor chosen={choices.gene} onChange={(gene) => onChange({ gene })} />
+      </Chip>
+      <TermChip
+        {...props}
+        name="effect"
+        terms={CONSEQUENCES}
+        label={(term) => t(`consequence.${term}`)}
+        presets={[
+          { label: t("filter.mayAlterProtein"), terms: MAY_ALTER_PROTEIN },
+          { label: t("filter.lossOfFunction"), terms: LOSS_OF_FUNCTION },
+        ]}
+      />
+      <Chip label={t("field.public_freq")} values={frequency} onClear={() => onChange({ freq: null, known: false })}>
+        <FrequencyEditor choices={choices} onChange={onChange} />
+      </Chip>
+      <TermChip {...props} name="clinvar" terms={CLINVAR_TERMS} label={(term) => t(`clinvar.${term}`)} />
+      <TermChip {...props} name="class" terms={CLASSES} label={(term) => t(`class.${term}`)} />
+      <ToggleChip label={t("filter.marked")} on={choices.marked} onChange={(marked) => onChange({ marked })} />
+      {filterOf(choices).all && (
+        <Anchor component="button" type="button" ml={4} onClick={() => onChange(NO_CHOICES)}>
+          {t("filter.clear")}
+        </Anchor>
+      )}
+      {children}
+    </Group>
+  );
+}

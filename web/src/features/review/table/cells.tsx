@@ -1,0 +1,97 @@
+import { Checkbox, Group } from "@mantine/core";
+import { IconAlertTriangle, IconMessage } from "@tabler/icons-react";
+import { createContext, use } from "react";
+import { useTranslation } from "react-i18next";
+import type { Analysis } from "@/features/analysis/queries";
+import { useCan, useFormat } from "@/lib/session";
+import { useJudgements, type Variant } from "../queries";
+import { isDoubt } from "../terms";
+import { ClinVarTag, Dimmed, Stars, useConsequenceText } from "../values";
+import classes from "./VariantTable.module.css";
+
+interface Props {
+  variant: Variant;
+}
+
+export const TableAnalysis = createContext<Analysis | undefined>(undefined);
+
+/** Text that may be too long for its cell. The whole of it is in the tooltip. */
+export function Clipped({ text, strong }: { text: string | null | undefined; strong?: boolean }) {
+  return (
+    <span className={classes.clipped} data-strong={strong || undefined} title={text ?? undefined}>
+      {text}
+    </span>
+  );
+}
+
+export function MarkCell({ variant }: Props) {
+  const analysis = use(TableAnalysis);
+  return analysis && <Mark analysis={analysis} variant={variant} />;
+}
+
+function Mark({ analysis, variant }: Props & { analysis: Analysis }) {
+  const { t } = useTranslation();
+  const { mark } = useJudgements(analysis, variant.variant_hash);
+  return (
+    <Checkbox
+      size="xs"
+      tabIndex={-1}
+      aria-label={t("variant.markNamed", { name: variant.variant_id })}
+      disabled={!useCan("edit")}
+      checked={mark.isPending ? mark.variables.report_checkbox : Boolean(variant.report_type)}
+      onClick={(event) => event.stopPropagation()}
+      onChange={(event) =>
+        mark.mutate({ report_checkbox: event.currentTarget.checked, pathogenicity: variant.my_verdict ?? "" })
+      }
+    />
+  );
+}
+
+export function GeneCell({ variant: { gene_symbol, genes, flags, latest_note } }: Props) {
+  const { t } = useTranslation();
+  const others = genes?.filter((gene) => gene !== gene_symbol) ?? [];
+  const doubts = flags?.filter(isDoubt).map((flag) => t(`flag.${flag}`)) ?? [];
+  return (
+    <Group gap={4} wrap="nowrap">
+      <Clipped text={gene_symbol} strong />
+      {others.length > 0 && (
+        <Dimmed title={t("variant.alsoIn", { genes: others.join(", ") })}>{`+${others.length}`}</Dimmed>
+      )}
+      {doubts.length > 0 && <IconAlertTriangle size={14} color="var(--warning)" role="img" title={doubts.join("\n")} />}
+      {latest_note && <IconMessage size={14} color="var(--accent)" role="img" title={latest_note} />}
+    </Group>
+  );
+}
+
+export function ConsequenceCell({ variant }: Props) {
+  return <Clipped text={useConsequenceText()(variant.seq_ontology)} />;
+}
+
+export function CodingNameCell({ variant: { hgvsc, flags } }: Props) {
+  const { t } = useTranslation();
+  if (hgvsc || !flags?.includes("no_sequence")) return <Clipped text={hgvsc} />;
+  return <Dimmed title={t("flag.no_sequence")}>{t("variant.noSequence")}</Dimmed>;
+}
+
+export function GenotypeCell({ variant: { genotype_type, genotype } }: Props) {
+  const { t } = useTranslation();
+  return <Clipped text={genotype_type ? t(`genotype.${genotype_type}`) : genotype} />;
+}
+
+export function DepthCell({ variant: { depth } }: Props) {
+  const format = useFormat();
+  return typeof depth === "number" ? format.number(depth) : null;
+}
+
+export function ClinVarCell({ variant: { clinvar, clinvar_stars } }: Props) {
+  const { t } = useTranslation();
+  const [first, ...others] = clinvar ?? [];
+  if (!first) return null;
+  return (
+    <Group gap={4} wrap="nowrap" title={clinvar?.map((term) => t(`clinvar.${term}`)).join(" / ")}>
+      <Stars count={clinvar_stars ?? 0} />
+      <ClinVarTag term={first} />
+      {others.length > 0 && <Dimmed>{`+${others.length}`}</Dimmed>}
+    </Group>
+  );
+}

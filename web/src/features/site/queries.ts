@@ -1,0 +1,12 @@
+import { queryOptions } from "@tanstack/react-query";
+import { api, body } from "@/lib/api/client";
+
+export const releasesQuery = queryOptions({
+  queryKey: ["releases"],
+  queryFn: () => body(api.GET("/api/v1/reference_releases/")),
+});
+
+export const ASSEMBLIES = [
+  { assembly: "GRCh37", genomeVersion: "hg19", setting: "release_grch37" },
+  { assembly: "GRCh38", genomeVersion: "hg38", setting: "release_grch38" },
+] as const;

@@ -1,0 +1,26 @@
+import { useLocation, useNavigate } from "react-router";
+
+export type AddressChanges = Record<string, string | undefined>;
+
+/** The parameters in the address, and a function that changes some of them. An empty value removes one. */
+export function useAddress() {
+  const { search } = useLocation();
+  const navigate = useNavigate();
+  function change(changes: AddressChanges, history: "replace" | "push" = "replace") {
+    // The browser's address is ahead of the rendered one when two changes follow each other quickly.
+    const params = new URLSearchParams(window.location.hash.split("?")[1]);
+    for (const [name, value] of Object.entries(changes)) {
+      if (value) params.set(name, value);
+      else params.delete(name);
+    }
+    void navigate({ search: params.toString() }, { replace: history === "replace", flushSync: true });
+  }
+  return [new URLSearchParams(search), change] as const;
+}
+
+export function pageIn(params: URLSearchParams) {
+  const page = Number(params.get("page"));
+  return Number.isInteger(page) && page > 1 && page <= 10_000_000 ? page : 1;
+}
+
+export const pageChange = (page: number): AddressChanges => ({ page: page > 1 ? String(page) : undefined });

@@ -1,0 +1,29 @@
+const BYTE_UNITS = ["byte", "kilobyte", "megabyte", "gigabyte"];
+
+/** How numbers and times are written in a language and a time zone. An empty zone is the browser's. */
+export function formats(language: string, timeZone: string) {
+  const number = (options: Intl.NumberFormatOptions) => new Intl.NumberFormat(language, options).format;
+  const date = (options: Intl.DateTimeFormatOptions) => {
+    const { format } = new Intl.DateTimeFormat(language, {
+      ...options,
+      hourCycle: "h23",
+      timeZone: timeZone || undefined,
+    });
+    return (moment: string) => format(new Date(moment));
+  };
+  const fixed = number({ minimumFractionDigits: 4, maximumFractionDigits: 4 });
+  const exponent = number({ notation: "scientific", minimumFractionDigits: 2, maximumFractionDigits: 2 });
+  return {
+    number: number({ maximumFractionDigits: 1 }),
+    percent: number({ style: "percent", maximumFractionDigits: 1 }),
+    exactPercent: number({ style: "percent", maximumSignificantDigits: 6 }),
+    /** Four decimals, or an exponent below 0.001. */
+    frequency: (value: number) => (value < 0.001 ? exponent(value).toLowerCase() : fixed(value)),
+    bytes(size: number) {
+      const power = Math.min(Math.floor(Math.log10(Math.max(size, 1)) / 3), BYTE_UNITS.length - 1);
+      return number({ style: "unit", unit: BYTE_UNITS[power], maximumFractionDigits: 1 })(size / 1000 ** power);
+    },
+    dateTime: date({ dateStyle: "medium", timeStyle: "short" }),
+    time: date({ timeStyle: "medium" }),
+  };
+}

@@ -1,0 +1,36 @@
+import i18next from "i18next";
+import { initReactI18next } from "react-i18next";
+import en from "@/locales/en.json";
+import { ApiError, type Problem } from "./api/problem";
+
+declare module "i18next" {
+  interface CustomTypeOptions {
+    resources: { translation: typeof en };
+  }
+}
+
+export const LANGUAGES = ["en"] as const;
+
+i18next.on("languageChanged", (language) => {
+  document.documentElement.lang = language;
+});
+
+void i18next.use(initReactI18next).init({
+  lng: "en",
+  fallbackLng: "en",
+  supportedLngs: LANGUAGES,
+  resources: { en: { translation: en } },
+  interpolation: { escapeValue: false }, // React escapes
+});
+
+export const i18n = i18next;
+
+/** Words a problem by its code. A code that is newer than the panel keeps the server's English. */
+export function problemText({ code, detail, params }: Problem): string {
+  const key = `problem.${code}`;
+  return i18next.exists(key) ? i18next.t(key, { defaultValue: "", replace: params ?? {} }) : detail;
+}
+
+export function errorText(error: unknown): string {
+  return error instanceof ApiError ? problemText(error.problem) : i18next.t("problem.unexpected");
+}

@@ -1,0 +1,29 @@
+import { queryOptions, useSuspenseQuery } from "@tanstack/react-query";
+import { createContext, use } from "react";
+import { api, body, type Schemas } from "./api/client";
+import { formats } from "./format";
+
+type Permission = Schemas["AccountMe"]["permissions"][number];
+
+export const meQuery = queryOptions({
+  queryKey: ["me"],
+  queryFn: () => body(api.GET("/api/v1/me/")),
+  staleTime: 60_000,
+});
+
+export const siteQuery = queryOptions({
+  queryKey: ["site"],
+  queryFn: () => body(api.GET("/api/v1/site/info/")),
+  staleTime: 60_000,
+});
+
+// The router loads both before it shows a page that needs sign-in.
+export const useMe = () => useSuspenseQuery(meQuery).data;
+export const useSite = () => useSuspenseQuery(siteQuery).data;
+
+export const useCan = (permission: Permission) => useMe().permissions.includes(permission);
+
+export const Formats = createContext(formats("en", ""));
+
+/** The formats of the user's language and time zone. */
+export const useFormat = () => use(Formats);

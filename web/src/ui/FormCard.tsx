@@ -1,0 +1,34 @@
+import { Button, Group, SimpleGrid } from "@mantine/core";
+import type { ComponentProps, ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+import { Card } from "./Card";
+
+interface Props {
+  title: string;
+  hint?: string;
+  saving: boolean;
+  readOnly?: boolean;
+  onSubmit: ComponentProps<"form">["onSubmit"];
+  children: ReactNode;
+}
+
+/** Fields in two columns, with a button that saves them. */
+export function FormCard({ title, hint, saving, readOnly, onSubmit, children }: Props) {
+  const { t } = useTranslation();
+  return (
+    <Card title={title} hint={hint}>
+      <form onSubmit={onSubmit} aria-label={title}>
+        <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="lg" verticalSpacing="md">
+          {children}
+        </SimpleGrid>
+        {!readOnly && (
+          <Group justify="flex-end" mt="lg">
+            <Button type="submit" loading={saving}>
+              {t("common.save")}
+            </Button>
+          </Group>
+        )}
+      </form>
+    </Card>
+  );
+}
