@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import {
   fillUpload,
@@ -52,7 +53,7 @@ test("the demo's screens meet WCAG AA in both themes, and say that they are inve
   await page.getByRole("button", { name: "Download PDF" }).click();
   await inspect(page, "freeze");
   const pdf = await savedBy(page, () => page.getByRole("button", { name: "Freeze and download" }).click());
-  await test.info().attach("report.pdf", { body: pdf.content });
+  writeFileSync(test.info().outputPath("report.pdf"), pdf.content);
   expect(pdfText(pdf.content)).toContain("Example with invented data");
   await expect(page.getByText("Version 1")).toBeVisible();
   await expect(page.getByRole("dialog")).toBeHidden();

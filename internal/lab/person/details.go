@@ -21,6 +21,7 @@ type Details struct {
 	Doctor               string `json:"doctor"`
 	FileNumber           string `json:"file_number" db:"file_number"`
 	ReasonForApplication string `json:"reason_for_application" db:"reason_for_application"`
+	SecondaryConsent     string `json:"secondary_findings_consent" db:"secondary_consent" enum:"given,refused,unknown"`
 }
 
 // Changes holds the details to change. What it omits stays as it is.
@@ -34,12 +35,13 @@ type Changes struct {
 	Doctor               *string `json:"doctor,omitempty" maxLength:"200" pattern:"^[^\\x00-\\x1f]*$"`
 	FileNumber           *string `json:"file_number,omitempty" maxLength:"64" pattern:"^[^\\x00-\\x1f]*$"`
 	ReasonForApplication *string `json:"reason_for_application,omitempty" maxLength:"10000" pattern:"^[^\\x00]*$"`
+	SecondaryConsent     *string `json:"secondary_findings_consent,omitempty" enum:"given,refused,unknown"`
 }
 
 // CaseDetails returns a case's details.
 func CaseDetails(ctx context.Context, conn database.Conn, caller identity.Caller, caseID int64) (details Details, err error) {
 	err = conn.Find(ctx, "case", &details, `
-		SELECT c.label, p.name, p.identification_number, p.sex, c.age, c.doctor, c.file_number, c.reason_for_application
+		SELECT c.label, p.name, p.identification_number, p.sex, c.age, c.doctor, c.file_number, c.reason_for_application, c.secondary_consent
 		FROM cases c
 		JOIN case_members m ON m.case_id = c.id AND m.relation = 'proband'
 		JOIN people p ON p.id = m.person_id
@@ -62,10 +64,10 @@ func UpdateCase(ctx context.Context, tx *database.Tx, caller identity.Caller, ca
 			label = coalesce(?, label), label_key = coalesce(?, label_key),
 			age = CASE WHEN ? THEN NULL ELSE coalesce(?, age) END,
 			doctor = coalesce(?, doctor), file_number = coalesce(?, file_number),
-			reason_for_application = coalesce(?, reason_for_application)
+			reason_for_application = coalesce(?, reason_for_application), secondary_consent = coalesce(?, secondary_consent)
 		WHERE id = ? AND site_id IN (?)`,
 		trimmed(c.CaseID), labelKey, c.ClearAge, c.Age, trimmed(c.Doctor), trimmed(c.FileNumber), trimmed(c.ReasonForApplication),
-		caseID, caller.Sites())
+		c.SecondaryConsent, caseID, caller.Sites())
 	switch {
 	case database.IsDuplicate(err):
 		return errCaseID

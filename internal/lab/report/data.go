@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -61,12 +62,28 @@ type PatientEntry struct {
 	Removable bool    `json:"removable"`
 }
 
-// PatientDetails is the running text about the case.
+// PatientDetails is what a report knows of the case beyond its labelled lines.
 type PatientDetails struct {
 	ReasonForApplication string `json:"reason_for_application"`
+	SecondaryConsent     string `json:"secondary_findings_consent" enum:"given,refused,unknown"`
 }
 
 func (d *Data) findings() []Finding { return slices.Concat(d.Variants, d.Secondary, d.Incidental) }
+
+// checkFinal refuses data that may not be issued as it stands.
+func (d *Data) checkFinal() error {
+	if len(d.Secondary) > 0 && d.PatientDetails.SecondaryConsent != "given" {
+		return problem.Conflict("secondary_consent_error", "Secondary findings are reported only if the case records consent to them.")
+	}
+	for _, finding := range d.findings() {
+		if !finding.Confirmed {
+			name := fmt.Sprintf("%s %s:%d", finding.GeneSymbol, finding.Position.Chromosome, finding.Position.Position)
+			return problem.Conflict("class_unconfirmed_error",
+				"The class of %s has changed since it was marked. Confirm it for this case by marking it again.", name).With("variant", name)
+		}
+	}
+	return nil
+}
 
 // Request says which report to make of an analysis.
 type Request struct {
@@ -95,8 +112,9 @@ func (s *Service) Collect(ctx context.Context, caller identity.Caller, a *analys
 	words := wordsIn(request.Lang)
 	data := &Data{
 		Format: dataFormat, Lang: request.Lang, Title: words.say("title"), Subtitle: laboratory.Name,
-		PatientInfo: patientInfo(details, words), PatientDetails: PatientDetails{details.ReasonForApplication}, Analysis: *a,
-		Variants: findings["primary"], Secondary: findings["secondary"], Incidental: findings["incidental"],
+		PatientInfo: patientInfo(details, words), Analysis: *a,
+		PatientDetails: PatientDetails{details.ReasonForApplication, details.SecondaryConsent},
+		Variants:       findings["primary"], Secondary: findings["secondary"], Incidental: findings["incidental"],
 		ImportSummary: *metadata.ImportSummary, Release: metadata.Release, Sources: metadata.Sources, Software: "Variantry " + version.Number(),
 	}
 	data.Analysis.AnnotationTag, data.Analysis.AnnotationName = metadata.AnnotationTag, metadata.Release

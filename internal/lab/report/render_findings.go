@@ -44,7 +44,7 @@ func (p page) findings(heading string, findings []Finding) {
 		return
 	}
 	table := pdf.Table{
-		Widths: []float64{0.11, 0.275, 0.14, 0.13, 0.095, 0.13, 0.135}, Rule: &rule, Padding: 1.6,
+		Widths: []float64{0.115, 0.235, 0.145, 0.14, 0.11, 0.13, 0.14}, Rule: &rule, Padding: 1.6,
 		Header: p.headerCells("gene", "variant", "consequence", "genotype", "frequency", "clinvar", "class"),
 	}
 	for _, f := range findings {

@@ -118,12 +118,8 @@ func (s *Service) Freeze(ctx context.Context, caller identity.Caller, v *Version
 	if err != nil {
 		return nil, err
 	}
-	for _, finding := range data.findings() {
-		if !finding.Confirmed {
-			name := fmt.Sprintf("%s %s:%d", finding.GeneSymbol, finding.Position.Chromosome, finding.Position.Position)
-			return nil, problem.Conflict("class_unconfirmed_error",
-				"The class of %s has changed since it was marked. Confirm it for this case by marking it again.", name).With("variant", name)
-		}
+	if err := data.checkFinal(); err != nil {
+		return nil, err
 	}
 	now := database.Now()
 	content, err := s.render(ctx, caller, data, v.Number, now.Time)

@@ -25,7 +25,7 @@ export class Server {
   /** Gives the folder the release that all tests share. */
   install(referenceFolder) {
     if (!existsSync(RELEASE))
-      execFileSync(BINARY, ["reference", "install", "--from", referenceFolder, "--data", RELEASE]);
+      execFileSync(BINARY, ["reference", "install", "--from", referenceFolder, "--data", RELEASE], { stdio: "pipe" });
     cpSync(join(RELEASE, "reference/releases"), join(this.data, "reference/releases"), { recursive: true });
     symlinkSync(join(RELEASE, "reference/sources"), join(this.data, "reference/sources"));
   }

@@ -5,7 +5,13 @@ import { errorText, i18n } from "./i18n";
 export const NOTICE_MS = 5000;
 
 function show(color: string, message: string, title?: string) {
-  notifications.show({ color, title, message, closeButtonProps: { "aria-label": i18n.t("common.close") } });
+  notifications.show({
+    color,
+    title,
+    message,
+    withBorder: true,
+    closeButtonProps: { "aria-label": i18n.t("common.close") },
+  });
 }
 
 export const noticeSuccess = (message: string) => show("teal", message);

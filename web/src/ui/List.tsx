@@ -24,7 +24,7 @@ export function List<Row>({ label, rows, rowKey, columns, dense }: Props<Row>) {
         <Table.Thead>
           <Table.Tr>
             {columns.map(({ title, right }) => (
-              <Table.Th key={title} ta={right ? "right" : undefined}>
+              <Table.Th key={title} data-right={right}>
                 {title}
               </Table.Th>
             ))}
@@ -34,7 +34,7 @@ export function List<Row>({ label, rows, rowKey, columns, dense }: Props<Row>) {
           {rows.map((row) => (
             <Table.Tr key={rowKey(row)}>
               {columns.map(({ title, cell, right }) => (
-                <Table.Td key={title} ta={right ? "right" : undefined}>
+                <Table.Td key={title} data-right={right}>
                   {cell(row)}
                 </Table.Td>
               ))}

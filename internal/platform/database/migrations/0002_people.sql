@@ -27,6 +27,7 @@ CREATE TABLE cases (
     doctor                 TEXT NOT NULL DEFAULT '',
     file_number            TEXT NOT NULL DEFAULT '',
     reason_for_application TEXT NOT NULL DEFAULT '',
+    secondary_consent      TEXT NOT NULL DEFAULT 'unknown',
     created_at             BIGINT NOT NULL,
     UNIQUE (site_id, label_key)
 );

@@ -35,7 +35,11 @@ export function Progress({ analysis, steps }: { analysis: Analysis; steps: Schem
               <Text c={index > current ? "dimmed" : undefined} mr="auto">
                 {t(`status.${step}`)}
               </Text>
-              {time && index <= current && <Text c="dimmed">{format.time(time)}</Text>}
+              {time && index <= current && (
+                <Text component="time" c="dimmed" dateTime={time}>
+                  {format.time(time)}
+                </Text>
+              )}
             </Group>
           );
         })}

@@ -12,6 +12,7 @@ import { Loaded } from "@/ui/Loaded";
 type Details = Schemas["PersonDetails"];
 type Values = Omit<Details, "age"> & { age: number | string };
 
+const CONSENTS = ["unknown", "given", "refused"] as const;
 const SEXES = ["unknown", "female", "male"] as const;
 
 const detailsQuery = (hash: string) =>
@@ -87,6 +88,11 @@ function CaseForm({ hash, details }: { hash: string; details: Details }) {
       />
       <NumberInput {...field("age")} readOnly={readOnly} hideControls />
       <TextInput {...field("doctor")} readOnly={readOnly} maxLength={200} />
+      <NativeSelect
+        {...field("secondary_findings_consent")}
+        disabled={readOnly}
+        data={CONSENTS.map((value) => ({ value, label: t(`case.consent.${value}`) }))}
+      />
       <Textarea
         {...field("reason_for_application")}
         readOnly={readOnly}

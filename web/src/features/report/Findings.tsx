@@ -1,7 +1,7 @@
 import { Anchor, Button, Stack, Text } from "@mantine/core";
 import { useTranslation } from "react-i18next";
 import type { Analysis } from "@/features/analysis/queries";
-import { useJudgements } from "@/features/review/queries";
+import { useMark } from "@/features/review/judgements";
 import { Frequency, useConsequenceText } from "@/features/review/values";
 import { useAddress } from "@/lib/address";
 import type { Schemas } from "@/lib/api/client";
@@ -42,8 +42,8 @@ function Name({ finding }: { finding: Finding }) {
 function Class({ analysis, finding }: { analysis: Analysis; finding: Finding }) {
   const { t } = useTranslation();
   const canEdit = useCan("edit");
-  const { mark } = useJudgements(analysis, finding.hash);
   const { type, transcript, pathogenicity } = finding;
+  const { saving, save } = useMark(analysis, finding.hash, true, pathogenicity);
   return (
     <Stack gap={4} align="flex-start">
       <ClassTag value={pathogenicity} long />
@@ -51,8 +51,8 @@ function Class({ analysis, finding }: { analysis: Analysis; finding: Finding }) 
         <Button
           size="compact-xs"
           variant="default"
-          loading={mark.isPending}
-          onClick={() => mark.mutate({ report_checkbox: true, type, transcript_id: transcript, pathogenicity })}
+          loading={saving}
+          onClick={() => save({ report_checkbox: true, type, transcript_id: transcript })}
         >
           {t("report.confirm")}
         </Button>

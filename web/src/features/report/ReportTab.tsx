@@ -47,10 +47,16 @@ function Draft({ analysis, data }: { analysis: Analysis; data: Schemas["ReportDa
   const freeze = useFreeze(analysis);
   const findings = findingsOf(data);
   const confirmed = findings.every((finding) => finding.confirmed);
+  const lacksConsent =
+    data.secondary_findings.length > 0 && data.patient_details.secondary_findings_consent !== "given";
   const unclassified = findings.filter((finding) => !finding.pathogenicity).length;
 
   const download = canEdit && (
-    <Button leftSection={<IconDownload size={16} aria-hidden />} disabled={!confirmed} onClick={() => setAsking(true)}>
+    <Button
+      leftSection={<IconDownload size={16} aria-hidden />}
+      disabled={!confirmed || lacksConsent}
+      onClick={() => setAsking(true)}
+    >
       {t("report.download")}
     </Button>
   );
@@ -62,6 +68,7 @@ function Draft({ analysis, data }: { analysis: Analysis; data: Schemas["ReportDa
   return (
     <Stack>
       {!confirmed && <Notice tone="warning">{t("report.confirmFirst")}</Notice>}
+      {lacksConsent && <Notice tone="warning">{t("problem.secondary_consent_error")}</Notice>}
       {unclassified > 0 && <Notice tone="accent">{t("report.unclassified", { count: unclassified })}</Notice>}
       <Card title={t("report.findings")} hint={t("report.findingsHint")} actions={download} flush>
         <Findings analysis={analysis} findings={findings} />

@@ -1,4 +1,4 @@
-import { keepPreviousData, queryOptions, useMutation, useQueryClient } from "@tanstack/react-query";
+import { keepPreviousData, queryOptions } from "@tanstack/react-query";
 import { type Analysis, below } from "@/features/analysis/queries";
 import { api, body, type Schemas } from "@/lib/api/client";
 
@@ -36,7 +36,7 @@ export const countsQuery = (analysis: Analysis, field: keyof Variant, filter: Fi
       ),
   });
 
-const subject = ({ annotation_tag }: Analysis, variant_hash: string) => ({ annotation_tag, variant_hash });
+export const subject = ({ annotation_tag }: Analysis, variant_hash: string) => ({ annotation_tag, variant_hash });
 
 export const detailsQuery = (analysis: Analysis, hash: string) =>
   queryOptions({
@@ -55,33 +55,3 @@ export const marksQuery = (analysis: Analysis) =>
     queryKey: [...judgedKey(analysis), "marks"],
     queryFn: () => body(api.GET("/api/v1/analyses/{hash}/report_checkbox/", { params: below(analysis) })),
   });
-
-type Judgement<Name extends keyof Schemas> = Omit<Schemas[Name], "annotation_tag" | "variant_hash">;
-
-/** The three ways to judge a variant. Each refreshes all that shows it, also if it is refused because that was stale. */
-export function useJudgements(analysis: Analysis, hash: string) {
-  const cache = useQueryClient();
-  const params = below(analysis);
-  const about = subject(analysis, hash);
-  const options = {
-    scope: { id: hash }, // in the order in which they were made
-    onSettled: () => cache.invalidateQueries({ queryKey: judgedKey(analysis) }),
-  };
-  return {
-    note: useMutation({
-      ...options,
-      mutationFn: (note: string) =>
-        api.POST("/api/v1/analyses/{hash}/variant_note/", { params, body: { ...about, note } }),
-    }),
-    verdict: useMutation({
-      ...options,
-      mutationFn: (verdict: Judgement<"ReviewNewVerdict">) =>
-        api.POST("/api/v1/analyses/{hash}/pathogenicity/", { params, body: { ...about, ...verdict } }),
-    }),
-    mark: useMutation({
-      ...options,
-      mutationFn: (mark: Judgement<"ReviewNewMark">) =>
-        api.POST("/api/v1/analyses/{hash}/report_checkbox/", { params, body: { ...about, ...mark } }),
-    }),
-  };
-}

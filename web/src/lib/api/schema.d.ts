@@ -743,6 +743,8 @@ export interface components {
             name?: string;
             reason_for_application?: string;
             /** @enum {string} */
+            secondary_findings_consent?: "given" | "refused" | "unknown";
+            /** @enum {string} */
             sex?: "female" | "male" | "unknown";
         };
         PersonDetails: {
@@ -755,6 +757,8 @@ export interface components {
             identification_number: string;
             name: string;
             reason_for_application: string;
+            /** @enum {string} */
+            secondary_findings_consent: "given" | "refused" | "unknown";
             /** @enum {string} */
             sex: "female" | "male" | "unknown";
         };
@@ -820,6 +824,8 @@ export interface components {
         };
         ReportPatientDetails: {
             reason_for_application: string;
+            /** @enum {string} */
+            secondary_findings_consent: "given" | "refused" | "unknown";
         };
         ReportPatientEntry: {
             fixed: boolean;

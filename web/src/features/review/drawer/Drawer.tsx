@@ -32,8 +32,8 @@ export function Drawer({ analysis, hash, onClose }: { analysis: Analysis; hash: 
               <ReportMark analysis={analysis} details={details} />
               <ClinVar variant={details.variant} />
               <Frequencies variant={details.variant} />
-              <Call variant={details.variant} />
               <Notes analysis={analysis} details={details} />
+              <Call variant={details.variant} />
               <Transcripts variant={details.variant} />
             </div>
           </>

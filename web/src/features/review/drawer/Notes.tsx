@@ -4,7 +4,8 @@ import { useTranslation } from "react-i18next";
 import type { Analysis } from "@/features/analysis/queries";
 import { noticeSuccess } from "@/lib/notices";
 import { useCan, useFormat, useMe } from "@/lib/session";
-import { type Details, useJudgements } from "../queries";
+import { useNote } from "../judgements";
+import type { Details } from "../queries";
 import { Section } from "./Section";
 
 /** Unsaved notes, which outlast a look at another variant and a new sign-in, but are never written to the disk. */
@@ -14,7 +15,7 @@ export function Notes({ analysis, details: { variant, notes } }: { analysis: Ana
   const { t } = useTranslation();
   const format = useFormat();
   const canEdit = useCan("edit");
-  const { note } = useJudgements(analysis, variant.variant_hash);
+  const note = useNote(analysis, variant.variant_hash);
   const key = [useMe().id, analysis.hash, variant.variant_hash].join();
   const [text, setText] = useState(drafts.get(key) ?? "");
   function type(typed: string) {

@@ -4,7 +4,8 @@ import type { Analysis } from "@/features/analysis/queries";
 import type { Schemas } from "@/lib/api/client";
 import { useCan } from "@/lib/session";
 import { Notice } from "@/ui/Notice";
-import { type Details, useJudgements } from "../queries";
+import { useMark } from "../judgements";
+import type { Details } from "../queries";
 import { Section } from "./Section";
 
 const TYPES = ["primary", "secondary", "incidental"] as const;
@@ -13,16 +14,9 @@ export function ReportMark({ analysis, details }: { analysis: Analysis; details:
   const { t } = useTranslation();
   const disabled = !useCan("edit");
   const { variant, report_checkbox: stored } = details;
-  const { mark } = useJudgements(analysis, variant.variant_hash);
-  const pathogenicity = variant.my_verdict ?? "";
+  const mark = useMark(analysis, variant.variant_hash, stored !== undefined, variant.my_verdict);
   const save = (change: Partial<Schemas["ReviewNewMark"]>) =>
-    mark.mutate({
-      report_checkbox: true,
-      type: stored?.type,
-      transcript_id: stored?.transcript_id,
-      pathogenicity,
-      ...change,
-    });
+    mark.save({ report_checkbox: true, type: stored?.type, transcript_id: stored?.transcript_id, ...change });
   const transcripts = variant.transcripts?.flatMap((effect) => effect.transcript ?? []) ?? [];
 
   const box = (
@@ -31,7 +25,7 @@ export function ReportMark({ analysis, details }: { analysis: Analysis; details:
       styles={{ label: { fontSize: 13 } }}
       label={t("variant.mark")}
       disabled={disabled}
-      checked={mark.isPending ? mark.variables.report_checkbox : stored !== undefined}
+      checked={mark.marked}
       onChange={(event) => save({ report_checkbox: event.currentTarget.checked })}
     />
   );
@@ -64,7 +58,7 @@ export function ReportMark({ analysis, details }: { analysis: Analysis; details:
           )}
         </Group>
       )}
-      {stored && stored.pathogenicity !== pathogenicity && (
+      {stored && stored.pathogenicity !== (variant.my_verdict ?? "") && (
         <Notice tone="warning" action={confirm}>
           {t("report.unconfirmed")}
         </Notice>

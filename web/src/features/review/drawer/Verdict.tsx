@@ -4,7 +4,8 @@ import type { Analysis } from "@/features/analysis/queries";
 import { useCan, useFormat } from "@/lib/session";
 import { CLASS_TONES, CLASSES, ClassTag } from "@/ui/ClassTag";
 import tones from "@/ui/tones.module.css";
-import { type Details, useJudgements } from "../queries";
+import { useVerdict } from "../judgements";
+import type { Details } from "../queries";
 import classes from "./Drawer.module.css";
 import { Section } from "./Section";
 
@@ -12,10 +13,10 @@ export function Verdict({ analysis, details: { variant, verdicts } }: { analysis
   const { t } = useTranslation();
   const format = useFormat();
   const canEdit = useCan("edit");
-  const { verdict } = useJudgements(analysis, variant.variant_hash);
+  const verdict = useVerdict(analysis, variant.variant_hash);
   const current = variant.my_verdict;
   const withdraw = canEdit && current && (
-    <Anchor component="button" type="button" size="xs" onClick={() => verdict.mutate({ pathogenicity: "" })}>
+    <Anchor component="button" type="button" size="xs" onClick={() => verdict.mutate("")}>
       {t("verdict.withdraw")}
     </Anchor>
   );
@@ -29,7 +30,7 @@ export function Verdict({ analysis, details: { variant, verdicts } }: { analysis
             title={t(`class.${name}`)}
             aria-pressed={name === current}
             disabled={!canEdit}
-            onClick={() => name !== current && verdict.mutate({ pathogenicity: name })}
+            onClick={() => name !== current && verdict.mutate(name)}
           >
             {name}
           </UnstyledButton>

@@ -30,8 +30,13 @@ function TermChip<Name extends keyof typeof FIELDS>({ choices, onChange, name, .
   const { t } = useTranslation();
   const chosen: Choices[Name][number][] = choices[name];
   const field: (typeof FIELDS)[keyof typeof FIELDS] = FIELDS[name];
+  const preset = list.presets?.find(({ terms }) => String(terms) === String(chosen));
   return (
-    <Chip label={t(`field.${field}`)} values={chosen.map(list.label)} onClear={() => onChange({ [name]: [] })}>
+    <Chip
+      label={t(`field.${field}`)}
+      values={preset ? [preset.label] : chosen.map(list.label)}
+      onClear={() => onChange({ [name]: [] })}
+    >
       <TermList
         {...list}
         field={field}

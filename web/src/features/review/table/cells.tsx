@@ -4,7 +4,8 @@ import { createContext, use } from "react";
 import { useTranslation } from "react-i18next";
 import type { Analysis } from "@/features/analysis/queries";
 import { useCan, useFormat } from "@/lib/session";
-import { useJudgements, type Variant } from "../queries";
+import { useMark } from "../judgements";
+import type { Variant } from "../queries";
 import { isDoubt } from "../terms";
 import { ClinVarTag, Dimmed, Stars, useConsequenceText } from "../values";
 import classes from "./VariantTable.module.css";
@@ -31,18 +32,16 @@ export function MarkCell({ variant }: Props) {
 
 function Mark({ analysis, variant }: Props & { analysis: Analysis }) {
   const { t } = useTranslation();
-  const { mark } = useJudgements(analysis, variant.variant_hash);
+  const { marked, save } = useMark(analysis, variant.variant_hash, Boolean(variant.report_type), variant.my_verdict);
   return (
     <Checkbox
       size="xs"
       tabIndex={-1}
       aria-label={t("variant.markNamed", { name: variant.variant_id })}
       disabled={!useCan("edit")}
-      checked={mark.isPending ? mark.variables.report_checkbox : Boolean(variant.report_type)}
+      checked={marked}
       onClick={(event) => event.stopPropagation()}
-      onChange={(event) =>
-        mark.mutate({ report_checkbox: event.currentTarget.checked, pathogenicity: variant.my_verdict ?? "" })
-      }
+      onChange={(event) => save({ report_checkbox: event.currentTarget.checked })}
     />
   );
 }

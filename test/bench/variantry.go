@@ -1,0 +1,99 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/variantry/variantry/internal/lab/analysis"
+	"github.com/variantry/variantry/internal/lab/review"
+	"github.com/variantry/variantry/test/client"
+)
+
+// variantry is the real server, driven over HTTP as the panel drives it.
+type variantry struct {
+	server *client.Server
+	api    *client.Client
+	exome  []byte
+	runs   int
+	hash   string
+	chosen int
+}
+
+func startVariantry(ctx context.Context, binary, dataDir, sources, exome string) (*variantry, error) {
+	const password = "Benchmark-password-1"
+	for _, args := range [][]string{
+		{"reference", "install", "--from", sources},
+		{"user", "add", "bench", "--site", "bench", "--role", "analyst", "--password-stdin"},
+	} {
+		command := exec.CommandContext(ctx, binary, append(args, "--data", dataDir)...)
+		command.Stdin = strings.NewReader(password)
+		if output, err := command.CombinedOutput(); err != nil {
+			return nil, fmt.Errorf("%w: %s", err, output)
+		}
+	}
+	content, err := os.ReadFile(exome)
+	if err != nil {
+		return nil, err
+	}
+	server, err := client.Serve(ctx, binary, dataDir)
+	if err != nil {
+		return nil, err
+	}
+	v := &variantry{server: server, api: client.New(server.Origin), exome: content}
+	if err := v.api.SignIn(ctx, "bench", password); err != nil {
+		_ = server.Stop(os.Kill)
+		return nil, err
+	}
+	return v, nil
+}
+
+// intake covers the check of the whole file, the queue, annotation, storing, and the table's first page.
+func (v *variantry) intake(ctx context.Context) (time.Duration, error) {
+	v.runs++
+	object, err := v.api.StartUpload(ctx, fmt.Sprintf("Benchmark %d", v.runs), "GRCh37", "exome.vcf.gz", len(v.exome))
+	if err == nil {
+		err = v.api.SendParts(ctx, &object, v.exome)
+	}
+	if err != nil {
+		return 0, err
+	}
+	start := time.Now()
+	created, err := v.api.Analyse(ctx, object.ID)
+	if err != nil {
+		return 0, err
+	}
+	v.hash = created[0].Hash
+	if _, err := v.api.Await(ctx, v.hash, analysis.StateDone); err != nil {
+		return 0, err
+	}
+	err = v.query(ctx, client.Object{}, "-seq_ontology", "-clinvar")
+	return time.Since(start), err
+}
+
+func (v *variantry) page(ctx context.Context) (time.Duration, error) {
+	start := time.Now()
+	err := v.query(ctx, client.Object{"all": []client.Object{
+		{"field": "public_freq", "max": 0.01},
+		{"field": "seq_ontology", "in": []string{
+			"splice_acceptor_variant", "splice_donor_variant", "stop_gained", "frameshift_variant", "stop_lost", "start_lost",
+			"inframe_insertion", "inframe_deletion", "missense_variant", "protein_altering_variant", "coding_sequence_variant",
+		}},
+	}}, "-depth")
+	return time.Since(start), err
+}
+
+// query asks for the fields of the panel's table.
+func (v *variantry) query(ctx context.Context, filter client.Object, ordering ...string) error {
+	fields := strings.Fields(`report_type gene_symbol genes flags latest_note my_verdict transcript seq_ontology hgvsc hgvsp
+		genotype_type genotype depth public_freq clinvar clinvar_stars variant_id`)
+	var page review.Page
+	err := v.api.Call(ctx, "POST analyses/"+v.hash+"/called_variants/", client.Object{"filter": filter, "ordering": ordering, "fields": fields}, &page)
+	if v.chosen = page.Count; err == nil && len(page.Results) != 100 {
+		return fmt.Errorf("the page has %d rows", len(page.Results))
+	}
+	return err
+}

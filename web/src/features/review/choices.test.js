@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import { addressOf, choicesIn, filterOf, frequencyIn, genesIn, NO_CHOICES } from "./choices";
+
+const throughAddress = (choices) =>
+  choicesIn(
+    new URLSearchParams(String(new URLSearchParams(Object.entries(addressOf(choices)).filter(([, value]) => value)))),
+  );
+
+test.each([
+  NO_CHOICES,
+  { ...NO_CHOICES, freq: 0, known: true },
+  {
+    ...NO_CHOICES,
+    gene: ["HLA-A", "HGNC:1100"],
+    effect: ["stop_gained"],
+    class: ["VUS++", "VUS"],
+    freq: 1e-7,
+    marked: true,
+  },
+])("choices survive the address: %j", (choices) => {
+  expect(throughAddress(choices)).toEqual(choices);
+});
+
+test("a frequency filter keeps unknown values unless told otherwise, and zero is a limit", () => {
+  expect(filterOf({ ...NO_CHOICES, freq: 0 })).toEqual({
+    all: [{ field: "public_freq", max: 0, drop_unknown: false }],
+  });
+  expect(filterOf(NO_CHOICES)).toEqual({});
+});
+
+test.each([
+  ["0.01", 0.01],
+  ["0,001", 0.001],
+  [" 0.7 %", 0.007],
+  ["1e-4", 0.0001],
+  ["", null],
+  ["5", null],
+  ["-0.1", null],
+  ["rare", null],
+])("the frequency %j reads as %s", (text, value) => {
+  expect(frequencyIn(text)).toBe(value);
+});
+
+test("genes are read as people paste them", () => {
+  expect(genesIn('brca1;"TP53"\r\nC9orf72,\tBRCA1 ')).toEqual(["BRCA1", "TP53", "C9ORF72"]);
+});
