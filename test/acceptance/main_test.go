@@ -14,6 +14,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/stretchr/testify/require"
+
 	"github.com/variantry/variantry/internal/platform/testenv"
 )
 
@@ -49,13 +51,6 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // variantry runs a command and returns its standard output, its standard error and its failure.
 func variantry(t *testing.T, stdin string, args ...string) (string, string, error) {
 	t.Helper()
@@ -76,14 +71,16 @@ func realData(t *testing.T) string {
 		}
 	})
 	data := t.TempDir()
-	check(t, os.CopyFS(filepath.Join(data, "reference", "releases"), os.DirFS(filepath.Join(releaseData, "reference", "releases"))))
-	check(t, os.Symlink(filepath.Join(releaseData, "reference", "sources"), filepath.Join(data, "reference", "sources")))
+	require.NoError(t, os.CopyFS(filepath.Join(data, "reference", "releases"), os.DirFS(filepath.Join(releaseData, "reference", "releases"))))
+	require.NoError(t, os.Symlink(filepath.Join(releaseData, "reference", "sources"), filepath.Join(data, "reference", "sources")))
 	return data
 }
 
 type row map[string]string
 
-func (r row) allele() string { return strings.Join([]string{r["chrom"], r["pos"], r["ref"], r["alt"]}, "-") }
+func (r row) allele() string {
+	return strings.Join([]string{r["chrom"], r["pos"], r["ref"], r["alt"]}, "-")
+}
 
 func readText(path string) string {
 	content := must(os.ReadFile(path))
@@ -121,7 +118,7 @@ func annotate(t *testing.T, data, file, assembly string, flags ...string) ([]row
 func writeFile(t *testing.T, name string, content []byte) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
-	check(t, os.WriteFile(path, content, 0o600))
+	require.NoError(t, os.WriteFile(path, content, 0o600))
 	return path
 }
 

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
@@ -59,7 +60,7 @@ func (c *Client) Send(ctx context.Context, method, path string, header http.Head
 	if err != nil {
 		return nil, nil, err
 	}
-	request.Header = header
+	maps.Copy(request.Header, header)
 	response, err := c.http.Do(request)
 	if err != nil {
 		return nil, nil, err

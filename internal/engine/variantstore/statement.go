@@ -47,7 +47,8 @@ func (s *statement) column(f *field.Field) string {
 
 // from returns the FROM clause, with the overlays that the columns asked for so far need.
 func (s *statement) from(ctx context.Context) (string, error) {
-	clause := " FROM read_parquet(" + s.bind(s.table.path) + ") v"
+	var clause strings.Builder
+	fmt.Fprintf(&clause, " FROM read_parquet(%s) v", s.bind(s.table.path))
 	for _, name := range slices.Sorted(maps.Keys(s.overlays)) {
 		byHash, err := s.table.overlay(ctx, name, nil)
 		if err != nil {
@@ -57,10 +58,10 @@ func (s *statement) from(ctx context.Context) (string, error) {
 		for hash, value := range byHash {
 			hashes, values = append(hashes, hash), append(values, value)
 		}
-		clause += fmt.Sprintf(" LEFT JOIN (SELECT unnest(%s::VARCHAR[]) AS hash, unnest(%s::VARCHAR[]) AS value) %s ON %[3]s.hash = v.%s",
+		fmt.Fprintf(&clause, " LEFT JOIN (SELECT unnest(%s::VARCHAR[]) AS hash, unnest(%s::VARCHAR[]) AS value) %s ON %[3]s.hash = v.%s",
 			s.bind(hashes), s.bind(values), name, field.Hash)
 	}
-	return clause, nil
+	return clause.String(), nil
 }
 
 // orderBy takes field names, each with a minus in front for descending order. Unknown values come last either way, and

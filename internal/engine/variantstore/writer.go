@@ -32,7 +32,7 @@ type Writer struct {
 
 // tier is a Parquet file being written. The first is the output; the others wait in temporary files.
 type tier struct {
-	writer  *parquet.Writer
+	writer  *parquet.GenericWriter[any]
 	spool   *os.File
 	pending []field.Row
 	inGroup int
@@ -64,7 +64,7 @@ func newWriter(out io.Writer, tempDir string, fields []field.Field) (*Writer, er
 			_ = os.Remove(spool.Name()) // without a name, its space is freed even if the process is killed
 			w.tiers[i].spool, out = spool, spool
 		}
-		w.tiers[i].writer = parquet.NewWriter(out, w.schema,
+		w.tiers[i].writer = parquet.NewGenericWriter[any](out, w.schema,
 			parquet.Compression(&zstd.Codec{Level: zstd.SpeedFastest}), parquet.KeyValueMetadata(formatKey, formatVersion))
 	}
 	return w, nil
@@ -205,7 +205,7 @@ func (w *Writer) Finish() error {
 	return out.Close()
 }
 
-func (t *tier) copyTo(out *parquet.Writer) error {
+func (t *tier) copyTo(out *parquet.GenericWriter[any]) error {
 	if err := t.writer.Close(); err != nil {
 		return err
 	}

@@ -67,11 +67,12 @@ func (d *Document) Write(paragraphs ...Text) {
 }
 
 // Rule draws a line across the page.
-func (d *Document) Rule(thickness float64, color Color) { d.fill(margin, d.y, Width, thickness, color) }
+func (d *Document) Rule(thickness float64, color Color) { d.band(d.y, Width, thickness, color) }
 
-func (d *Document) fill(x, y, width, height float64, color Color) {
+// band fills a rectangle that starts at the left margin.
+func (d *Document) band(y, width, height float64, color Color) {
 	d.out.SetFillColor(color.R, color.G, color.B)
-	d.out.Rect(x, y, width, height, "F")
+	d.out.Rect(margin, y, width, height, "F")
 }
 
 // Callout adds short paragraphs on a tinted ground, with a bar at their left.
@@ -80,8 +81,8 @@ func (d *Document) Callout(ground, bar Color, paragraphs ...Text) {
 	lines := d.wrap(Width-3*padding, paragraphs...)
 	height := heightOf(lines) + 2*padding
 	d.Reserve(height)
-	d.fill(margin, d.y, Width, height, ground)
-	d.fill(margin, d.y, 1, height, bar)
+	d.band(d.y, Width, height, ground)
+	d.band(d.y, 1, height, bar)
 	d.y += padding
 	for _, line := range lines {
 		d.drawLine(line, margin+1.5*padding, d.y)
@@ -98,7 +99,7 @@ func (d *Document) Finish(rule Color, left Text, pageNumber func(page, pages int
 		d.out.SetPage(page)
 		// The writer skips a font change that it takes to be in force, but on an earlier page it is not.
 		d.use(Style{Size: 1})
-		d.fill(margin, top-2, Width, 0.2, rule)
+		d.band(top-2, Width, 0.2, rule)
 		lines := d.wrap(Width-numberWidth, left)
 		for i, line := range lines[:min(len(lines), 2)] {
 			d.drawLine(line, margin, top+float64(i)*line.Style.lineHeight())

@@ -1,6 +1,6 @@
 package transcript
 
-import "strings"
+import "slices"
 
 // The residues that are not among the twenty standard amino acids.
 const (
@@ -32,7 +32,7 @@ func (c Code) Residue(codon []byte) byte {
 // Starts reports whether a codon starts translation wherever the code is used.
 func (c Code) Starts(codon []byte) bool {
 	if c == MitochondrialCode {
-		return strings.Contains("ATG ATA ATT ATC GTG", string(codon[:3]))
+		return slices.Contains([]string{"ATG", "ATA", "ATT", "ATC", "GTG"}, string(codon[:3]))
 	}
 	return string(codon[:3]) == "ATG"
 }

@@ -142,8 +142,10 @@ func (p page) sources() {
 	}
 	for _, source := range p.data.Sources {
 		table.Rows = append(table.Rows, []pdf.Cell{
-			{text(cell, source.Name)}, {text(cell, source.Version)},
-			{text(cell, p.say("kind."+source.Kind))}, {text(cell, p.say("scope."+string(source.Scope)))},
+			{text(cell, source.Name)},
+			{text(cell, source.Version)},
+			{text(cell, p.say("kind."+source.Kind))},
+			{text(cell, p.say("scope."+string(source.Scope)))},
 		})
 	}
 	p.heading("section.sources")

@@ -2,6 +2,7 @@ package review
 
 import (
 	"context"
+	"slices"
 
 	"github.com/variantry/variantry/internal/engine/field"
 	"github.com/variantry/variantry/internal/engine/variantstore"
@@ -43,7 +44,7 @@ func marksOf(a *analysis.Analysis) ledger {
 func (l ledger) inForce(hashes []string) (string, []any) {
 	owner, args := l.owner, l.args
 	if hashes != nil {
-		owner, args = owner+` AND j.variant_hash IN (?)`, append(args[:len(args):len(args)], hashes)
+		owner, args = owner+` AND j.variant_hash IN (?)`, append(slices.Clip(args), hashes)
 	}
 	return ` FROM ` + l.table + ` WHERE ` + l.column + ` <> '' AND id IN (
 		SELECT max(j.id) FROM ` + l.table + ` j WHERE ` + owner + ` GROUP BY j.variant_hash)`, args
@@ -66,7 +67,7 @@ func (l ledger) history(ctx context.Context, conn database.Conn, into any, hash 
 	return conn.Select(ctx, into, `
 		SELECT j.id, j.`+l.column+`, j.created_at, u.username AS created_by
 		FROM `+l.table+` j JOIN users u ON u.id = j.created_by
-		WHERE `+l.owner+` AND j.variant_hash = ? ORDER BY j.id DESC`, append(l.args[:len(l.args):len(l.args)], hash)...)
+		WHERE `+l.owner+` AND j.variant_hash = ? ORDER BY j.id DESC`, append(slices.Clip(l.args), hash)...)
 }
 
 func (s *Service) overlay(a *analysis.Analysis) variantstore.Overlay {

@@ -41,7 +41,8 @@ func objectOf(fields []field.Field) *huma.Schema {
 		case f.Kind == field.TextList:
 			property.Items = &huma.Schema{Type: huma.TypeString, Enum: choices}
 		case choices != nil:
-			property.Enum = append(choices, nil)
+			choices = append(choices, nil)
+			property.Enum = choices
 		}
 		object.Properties[f.Name] = property
 	}

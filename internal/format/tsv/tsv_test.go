@@ -1,0 +1,48 @@
+package tsv_test
+
+import (
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"pgregory.net/rapid"
+
+	"github.com/variantry/variantry/internal/format/tsv"
+	"github.com/variantry/variantry/internal/platform/property"
+)
+
+func read(text string) (cells []string, err error) {
+	err = tsv.Each(strings.NewReader(text), []string{"id", "name"}, func(row tsv.Row) error {
+		cells = append(cells, row.Get("id"), row.Get("label", "name"))
+		return nil
+	})
+	return cells, err
+}
+
+func TestATableReadsTheSameHoweverItWasSaved(t *testing.T) {
+	property.Check(t, func(t *rapid.T) {
+		either := func(label string, forms ...string) string { return rapid.SampledFrom(forms).Draw(t, label) }
+		text := either("title", "", "My table\t\n\n") + either("header", "name\tid\n", "#Name\t ID \n", "\"name\"\t\"id\"\n") +
+			either("gap", "", "\t\n", "# remark\n") + either("row", "Größe\t7\n", "\"Größe\"\t 7\t\t\n", "Größe\t7")
+		text = strings.ReplaceAll(text, "\n", either("end", "\n", "\r\n"))
+		saved, _ := rapid.SampledFrom([]encoding.Encoding{unicode.UTF8, unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)}).
+			Draw(t, "encoding").NewEncoder().String(text)
+		cells, err := read(saved)
+		require.NoError(t, err)
+		require.Equal(t, []string{"7", "Größe"}, cells)
+	})
+	_, err := read("name,id\na,1\n")
+	assert.ErrorIs(t, err, tsv.ErrNoHeader)
+}
+
+func FuzzEach(f *testing.F) {
+	f.Add("id\tname\n1\t\"a\"\"\"\n2\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		cells, _ := read(text)
+		require.True(t, utf8.ValidString(strings.Join(cells, " ")))
+	})
+}
