@@ -17,6 +17,7 @@ export default defineConfig({
   reporter: "list",
   use: {
     viewport: { width: 1440, height: 900 },
+    contextOptions: { reducedMotion: "reduce" }, // contrast cannot be judged in the middle of a fade
     actionTimeout: 20_000,
     screenshot: "only-on-failure",
     launchOptions: {

@@ -66,7 +66,7 @@ func TestAnotherSitesObjectsDoNotExist(t *testing.T) {
 
 		outsider := l.addUser("otto", identity.SystemAdmin, "elsewhere")
 		bodies := map[string]object{
-			"counts": {"field": "clinvar"}, "variant_details": {"variant_hash": variant}, "variant_note": {"variant_hash": variant, "note": "x"},
+			"counts": {"field": "clinvar"}, "unknown_genes": {"genes": []string{"A"}}, "variant_details": {"variant_hash": variant}, "variant_note": {"variant_hash": variant, "note": "x"},
 			"pathogenicity": {"variant_hash": variant, "pathogenicity": "B"}, "report_checkbox": {"variant_hash": variant, "report_checkbox": false},
 			"multipart_urls": {"part_numbers": []int{1}}, "completion": {"parts": []int{}},
 		}

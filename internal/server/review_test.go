@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -17,6 +18,8 @@ import (
 	"github.com/variantry/variantry/internal/lab/person"
 	"github.com/variantry/variantry/internal/lab/report"
 	"github.com/variantry/variantry/internal/lab/review"
+	"github.com/variantry/variantry/internal/platform/database"
+	"github.com/variantry/variantry/internal/platform/identity"
 )
 
 func TestVerdictsAndNotesAreTheSitesAndMarksTheCases(t *testing.T) {
@@ -118,5 +121,42 @@ func TestAReportNeedsConfirmedClassesAndConsent(t *testing.T) {
 		l.refused("409 class_unconfirmed_error", freeze, nil)
 		l.do("POST "+path+"report_checkbox/", mark)
 		l.do(freeze, nil)
+	})
+}
+
+func TestOnlyWhatWasSeenIsFrozen(t *testing.T) {
+	eachLab(t, func(l lab) {
+		path, variant := l.analyse("S1")
+		l.do("POST "+path+"report_checkbox/", object{"variant_hash": variant, "report_checkbox": true})
+		before := ask[report.Data](l.user, "POST "+path+"report_data/", object{})
+		l.addUser("bob", identity.Analyst, "lab").do("POST "+path+"patientinfo/", object{"name": "山田 山"})
+		version := l.draft(path)
+		l.refused("409 report_changed_error", "POST "+version+"download/?content_hash="+before.ContentHash, nil)
+
+		after := ask[report.Data](l.user, "POST "+path+"report_data/", object{})
+		assert.Equal(l, "山田", after.Unprintable)
+		l.do("POST "+version+"download/?content_hash="+after.ContentHash, nil)
+		l.refused("409 report_changed_error", "POST "+version+"download/?content_hash="+before.ContentHash, nil)
+		assert.Equal(l, after.ContentHash, *ask[report.Version](l.user, "GET "+version, nil).ContentHash)
+	})
+}
+
+func TestNoMoreIsMarkedThanAReportHolds(t *testing.T) {
+	eachLab(t, func(l lab) {
+		path, _ := l.analyse("S1")
+		page := func(number int) []review.Variant {
+			return ask[review.Page](l.user, "POST "+path+"called_variants/", object{"page": number, "pagesize": review.MaxPageSize, "fields": []string{"pos"}}).Results
+		}
+		first := page(1)
+		require.NoError(l, l.db.InTx(l.Context(), func(tx *database.Tx) (err error) {
+			for _, variant := range first {
+				err = errors.Join(err, tx.Exec(l.Context(), `INSERT INTO variants VALUES (?, 'allele', '{}')`, variant["variant_hash"]))
+			}
+			return errors.Join(err, tx.Exec(l.Context(), `
+				INSERT INTO report_marks (site_id, case_id, variant_hash, transcript_id, finding_type, pathogenicity, created_by, created_at)
+				SELECT 1, 1, hash, '', 'primary', '', 1, 0 FROM variants`))
+		}))
+		l.refused("400 report_too_large_error", "POST "+path+"report_checkbox/", object{"variant_hash": page(2)[0]["variant_hash"], "report_checkbox": true})
+		assert.Len(l, ask[report.Data](l.user, "POST "+path+"report_data/", object{}).Variants, review.MaxPageSize)
 	})
 }

@@ -73,7 +73,11 @@ func run(ctx context.Context, binary, testData string) (err error) {
 		return err
 	}
 	fmt.Printf("\nThe filter chose %d variants in Variantry and %d in bcftools.\n", ours.chosen, peer.chosen)
-	return nil
+	demo, err := timeDemo(ctx, binary, filepath.Join(scratch, "demo"))
+	if err == nil {
+		fmt.Printf("From an empty folder, the demo's cases were ready in %d ms. The target is under 20s.\n", demo.Milliseconds())
+	}
+	return err
 }
 
 // compare takes turns between the two sides, so that a busy moment of the machine hits both.

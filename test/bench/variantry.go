@@ -97,3 +97,21 @@ func (v *variantry) query(ctx context.Context, filter client.Object, ordering ..
 	}
 	return err
 }
+
+func timeDemo(ctx context.Context, binary, dataDir string) (time.Duration, error) {
+	start := time.Now()
+	server, err := client.Serve(ctx, binary, dataDir, "--demo")
+	if err != nil {
+		return 0, err
+	}
+	defer func() { _ = server.Stop(os.Interrupt) }()
+	demo := client.New(server.Origin)
+	var cases struct{ Results []analysis.Analysis }
+	if err = demo.SignIn(ctx, server.Printed["Username"], server.Printed["Password"]); err == nil {
+		err = demo.Call(ctx, "GET analyses/", nil, &cases)
+	}
+	for i := 0; i < len(cases.Results) && err == nil; i++ {
+		_, err = demo.Await(ctx, cases.Results[i].Hash, analysis.StateDone)
+	}
+	return time.Since(start), err
+}

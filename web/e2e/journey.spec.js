@@ -111,8 +111,8 @@ async function filter(page, exome) {
   await chip(page, "ClinVar").click();
   await page.getByLabel(exome.clinvar, { exact: true }).check();
   await page.keyboard.press("Escape");
-  await filterByGene(page, `${exome.gene.toLowerCase()}, BRAC1`);
-  await expect(page.getByText(/no variant under these names.*: BRAC1$/)).toBeVisible();
+  await filterByGene(page, `${exome.gene.toLowerCase()}, BRAC1, FOXL2`);
+  await expect(page.getByText(/no gene by these names.*: BRAC1$/)).toBeVisible();
   expect(new Set(await column(page, "Gene"))).toEqual(new Set([exome.gene]));
 }
 
@@ -125,6 +125,8 @@ for (const [file, exome] of Object.entries(EXOMES)) {
     await signIn(page, "ada");
     await upload(page, testData(`callers/exomes/${file}`), exome);
     await checkImport(page, exome);
+    await tableSettled(page);
+    if (exome.sample === "manuel") await inspect(page, "exome-table");
     await sortAndPage(page, exome);
     await filter(page, exome);
 

@@ -14,8 +14,6 @@ import {
   variantRows,
 } from "./support/fixtures.js";
 
-test.use({ contextOptions: { reducedMotion: "reduce" } });
-
 test("the demo's screens meet WCAG AA in both themes, and say that they are invented", async ({ page, server }) => {
   await openDemo(page, server);
   await expect(page.getByText("Only the synthetic release is installed")).toBeVisible();
@@ -55,7 +53,7 @@ test("the demo's screens meet WCAG AA in both themes, and say that they are inve
   const pdf = await savedBy(page, () => page.getByRole("button", { name: "Freeze and download" }).click());
   writeFileSync(test.info().outputPath("report.pdf"), pdf.content);
   expect(pdfText(pdf.content)).toContain("Example with invented data");
-  await expect(page.getByText("Version 1")).toBeVisible();
+  await expect(page.getByText("Version 1", { exact: true })).toBeVisible();
   await expect(page.getByRole("dialog")).toBeHidden();
   await inspect(page, "report");
   await page.getByRole("tab", { name: "Case details" }).click();

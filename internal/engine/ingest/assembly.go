@@ -104,7 +104,7 @@ func (c *assemblyCheck) finish(summary *Summary) error {
 	}
 	if count := c.nuclear.Disagreed + c.mitochondrial.Disagreed; count > 0 {
 		lines := strings.Join(c.mismatchLines, ", ")
-		summary.warn(problem.Invalid("ref_mismatch", "REF is not the reference in %d records (first at lines %s). They are kept and flagged.",
+		summary.warn(problem.Invalid("ref_mismatch", "Records whose REF is not the reference: %d (first at lines %s). They are kept and flagged.",
 			count, lines).With("count", count).With("lines", lines))
 	}
 	if length := c.foreignMitochondrion(""); length != 0 && c.mitochondrial.Compared == 0 {

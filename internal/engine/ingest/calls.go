@@ -60,7 +60,10 @@ func (f *File) Calls(reference Reference, sampleName, tempDir string) (*Calls, e
 		return nil, err
 	}
 	if count := besideSmall + summary.RecordsSkipped[Structural]; count > 0 {
-		summary.warn(problem.Invalid("structural_skipped", "%d structural calls are not among the small variants.", count).With("count", count))
+		summary.warn(problem.Invalid("structural_skipped", "Structural calls, which are not among the small variants: %d.", count).With("count", count))
+	}
+	if f.Caller == Mutect2 {
+		summary.warn(problem.Invalid("somatic_caller", "Mutect2 is a somatic caller. Its calls need not be germline, and its genotypes give no zygosity."))
 	}
 	if f.Caller == "" && sample != noSample {
 		summary.warn(problem.Invalid("unknown_caller", "The header names no known caller. Genotypes and depths were read from GT, AD and DP."))
@@ -94,7 +97,7 @@ func (c *Calls) Each(visit func(Call) error) error {
 	}
 	if repeats > 0 {
 		c.Summary.warn(problem.Invalid("repeated_alleles",
-			"%d calls repeat an allele of another record. Each allele is shown once, with its best-supported call.", repeats).With("count", repeats))
+			"Calls that repeat an allele of another record: %d. Each allele is shown once, with its best-supported call.", repeats).With("count", repeats))
 	}
 	return flush()
 }

@@ -113,6 +113,25 @@ func TestARepeatedAlleleKeepsItsBestCall(t *testing.T) {
 	assert.Equal(t, []any{"0/1", true, "repeated_alleles"}, []any{calls[0].Genotype, calls[0].Repeated, summary.Warnings[0].Code})
 }
 
+func TestTheHalvesOfASplitSiteDoNotLookHomozygous(t *testing.T) {
+	calls, _, err := read(file("1 1 A C GT:AD:DP:AF ./1:0,24:40:0.585", "1 1 A G GT:AD:DP ./1:0,16:40"), "")
+	require.NoError(t, err)
+	assert.Equal(t, []float64{0.585, 0.4}, []float64{calls[0].Fraction.V, calls[1].Fraction.V})
+}
+
+func TestACutInTheLastLineIsRefusedOrWarnedOf(t *testing.T) {
+	const record = "1\t3\t.\tG\tA\t.\t.\t.\tGT:AD:PL\t1/1:0,30:999,90,0"
+	for size := 1; size <= len(record); size++ {
+		_, summary, err := read(file("1 1 A C GT 0/1")+record[:size], "")
+		if size <= strings.Index(record, "999") || record[size-1] == ',' {
+			require.Equal(t, "vcf_cut_short_error", problem.CodeOf(err), record[:size])
+		} else {
+			require.NoError(t, err)
+			require.Equal(t, "last_line_open", summary.Warnings[0].Code)
+		}
+	}
+}
+
 func TestOneWrongREFIsKeptAndFlagged(t *testing.T) {
 	calls, summary, err := read(file("1 1 A C GT 0/1", "1 3 T C GT 0/1"), "")
 	require.NoError(t, err)

@@ -93,7 +93,8 @@ func (r *sampleReader) readDepths(s *site, number int, call *Call) {
 	if total > 0 {
 		call.AltDepth = counts.At(number).Count()
 	}
-	if complete := counts.At(0).Count().Known; call.AltDepth.Known && complete {
+	// Callers write each half of a split site as a half call, whose depths leave out the other ALT.
+	if complete := counts.At(0).Count().Known && (!call.HalfCall || call.Depth.Or(0) <= total); call.AltDepth.Known && complete {
 		call.Fraction, call.Depth = opt.Of(float64(call.AltDepth.V)/float64(total)), opt.Of(call.Depth.Or(total))
 	} else if stated := field("AF", len(s.alts)).At(number - 1).Float(); stated.Known && stated.V <= 1 {
 		call.Fraction = stated

@@ -39,6 +39,10 @@ func (f *File) scan(reference Reference, summary *Summary, visit func(*site) err
 		} else if err != nil {
 			return refusal(err)
 		}
+		if s.Unterminated {
+			summary.warn(problem.Invalid("last_line_open",
+				"The last line, %d, has no line end. Check that the file is whole: if it was cut there, variants are missing.", s.Line).With("line", s.Line))
+		}
 		if summary.RecordsRead++; chrom != string(s.Chrom()) {
 			chrom = string(s.Chrom())
 			s.contig, _ = genome.ParseContig(chrom)

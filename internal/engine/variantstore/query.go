@@ -81,11 +81,11 @@ func (t *Table) Count(ctx context.Context, filter Filter) (count int, err error)
 	return count, err
 }
 
-// Facet counts, for each value of a field whose values repeat, the variants that have it among those a filter chooses.
+// Facet counts, for each value of a field with fixed choices, the variants that have it among those a filter chooses.
 func (t *Table) Facet(ctx context.Context, name string, filter Filter) (map[string]int, error) {
 	f := field.Find(name)
-	if f == nil || f.Internal || (len(f.Choices) == 0 && !f.Repetitive) {
-		return nil, problem.Invalid("invalid_field_error", "There is no field %q whose values can be counted.", name)
+	if f == nil || len(f.Choices) == 0 {
+		return nil, problem.Invalid("invalid_field_error", "There is no field %q with fixed values to count.", name)
 	}
 	s := t.statement()
 	value := s.column(f)

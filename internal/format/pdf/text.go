@@ -2,6 +2,7 @@ package pdf
 
 import (
 	_ "embed" // the fonts
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -46,6 +47,17 @@ func drawable(text string) string {
 		}
 		return r
 	}, norm.NFC.String(text))
+}
+
+// Unprintable returns the characters of a text that would be drawn as Missing, each once.
+func Unprintable(text string) string {
+	var lost []rune
+	for _, r := range norm.NFC.String(text) {
+		if r != Missing && drawable(string(r)) == string(Missing) && !slices.Contains(lost, r) {
+			lost = append(lost, r)
+		}
+	}
+	return string(lost)
 }
 
 // Color is red, green and blue from 0 to 255.

@@ -47,7 +47,7 @@ func (r *Reader) Next() (*Record, error) {
 
 func (r *Reader) parse(line []byte) (*Record, error) {
 	record := &r.record
-	record.Line, record.columns = r.in.Number(), record.columns[:0]
+	record.Line, record.Unterminated, record.columns = r.in.Number(), r.in.Unterminated(), record.columns[:0]
 	for more := true; more && len(record.columns) < r.Header.columns; {
 		var column []byte
 		column, line, more = cutByte(line, '\t')
@@ -59,7 +59,7 @@ func (r *Reader) parse(line []byte) (*Record, error) {
 	}
 	short := len(record.columns) < needed
 	switch {
-	case r.in.Unterminated() && (short || len(record.columns[needed-1]) == 0):
+	case record.Unterminated && (short || record.stopsMidway()):
 		return nil, &Error{Line: record.Line, Cause: ErrLastLineCut}
 	case short || len(bytes.Trim(line, "\t")) > 0:
 		return nil, &Error{Line: record.Line, Cause: ErrColumnCount}
@@ -70,6 +70,17 @@ func (r *Reader) parse(line []byte) (*Record, error) {
 	}
 	record.Position = position
 	return record, nil
+}
+
+// stopsMidway reports whether a record that has all its columns ends where a whole one would hardly end. It is asked only
+// of a last line with no line end, which some callers and editors write.
+func (r *Record) stopsMidway() bool {
+	last := r.columns[len(r.columns)-1]
+	if len(last) == 0 || bytes.IndexByte([]byte(",/|="), last[len(last)-1]) >= 0 {
+		return true
+	}
+	return len(r.columns) > columnFirstSample && len(bytes.Trim(last, "./|")) > 0 &&
+		bytes.Count(bytes.TrimRight(last, ":"), []byte(":")) < bytes.Count(r.columns[columnFormat], []byte(":"))
 }
 
 func cutByte(text []byte, separator byte) (before, after []byte, found bool) {

@@ -25,7 +25,9 @@ const (
 type Record struct {
 	Line     int
 	Position int
-	columns  [][]byte
+	// Unterminated means that the line has no line end, so that the file may have been cut within its last value.
+	Unterminated bool
+	columns      [][]byte
 }
 
 // Invalid returns the error for a value of this record that cannot be read.

@@ -45,6 +45,19 @@ func (s *Service) Annotation(ctx context.Context, a *Analysis, tag string) (*Ann
 		WHERE n.analysis_id = ? AND n.tag = ?`, smallVariants, a.ID, cmp.Or(tag, a.AnnotationTag))
 }
 
+// Release opens the reference release behind one of an analysis's annotations.
+func (s *Service) Release(ctx context.Context, a *Analysis, tag string) (*reference.Release, error) {
+	annotation, err := s.Annotation(ctx, a, tag)
+	if err != nil {
+		return nil, err
+	}
+	manifest, err := s.Sites.Catalog.Get(annotation.ReleaseID)
+	if err != nil {
+		return nil, err
+	}
+	return s.Sites.Catalog.Open(manifest, a.Assembly)
+}
+
 // Result is a finished annotation. Its file must be in the store already.
 type Result struct {
 	Tag             string

@@ -5,6 +5,8 @@ package report
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,6 +15,7 @@ import (
 
 	"github.com/variantry/variantry/internal/engine/field"
 	"github.com/variantry/variantry/internal/engine/ingest"
+	"github.com/variantry/variantry/internal/format/pdf"
 	"github.com/variantry/variantry/internal/lab/account"
 	"github.com/variantry/variantry/internal/lab/analysis"
 	"github.com/variantry/variantry/internal/lab/person"
@@ -52,6 +55,8 @@ type Data struct {
 	Release        string            `json:"release"`
 	Sources        []site.Source     `json:"sources"`
 	Software       string            `json:"software"`
+	Unprintable    string            `json:"unprintable,omitempty" doc:"The characters of users' text that the PDF can show only as boxes"`
+	ContentHash    string            `json:"content_hash" doc:"Changes whenever anything else here does"`
 }
 
 // PatientEntry is one labelled line about the patient.
@@ -118,7 +123,11 @@ func (s *Service) Collect(ctx context.Context, caller identity.Caller, a *analys
 		ImportSummary: *metadata.ImportSummary, Release: metadata.Release, Sources: metadata.Sources, Software: "Variantry " + version.Number(),
 	}
 	data.Analysis.AnnotationTag, data.Analysis.AnnotationName = metadata.AnnotationTag, metadata.Release
-	return data, nil
+	data.Unprintable = pdf.Unprintable(laboratory.Name + a.SampleName + a.CaseLabel +
+		details.Name + details.IdentificationNumber + details.Doctor + details.FileNumber + details.ReasonForApplication)
+	content, err := json.Marshal(data)
+	data.ContentHash = fmt.Sprintf("%x", sha256.Sum256(content))
+	return data, err
 }
 
 // findings returns the marked variants by finding type, the most pathogenic first.
@@ -130,7 +139,7 @@ func (s *Service) findings(ctx context.Context, a *analysis.Analysis, tag string
 	case len(marks) == 0:
 		return nil, problem.Invalid("no_variants_reported_error", "Please select variants to report")
 	case len(marks) > review.MaxPageSize:
-		return nil, problem.Invalid("report_too_large_error", "A report holds at most %d variants.", review.MaxPageSize).With("limit", review.MaxPageSize)
+		return nil, review.ErrTooManyMarks
 	}
 	byHash, hashes := map[string]review.Mark{}, []string{}
 	for _, mark := range marks {

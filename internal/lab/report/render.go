@@ -29,6 +29,7 @@ var (
 	body   = pdf.Style{Size: 9, Color: ink}
 	strong = pdf.Style{Size: 9, Bold: true, Color: ink}
 	cell   = pdf.Style{Size: 8, Color: ink}
+	fine   = pdf.Style{Size: 7, Color: ink}
 	small  = pdf.Style{Size: 7.5, Color: muted}
 )
 
@@ -81,7 +82,7 @@ func (p page) head(issue Issue) {
 }
 
 func (p page) heading(key string) {
-	p.Space(7)
+	p.Space(5.5)
 	p.Reserve(32)
 	p.Write(text(pdf.Style{Size: 11, Bold: true, Color: ink}, p.say(key)))
 	p.Space(1)
@@ -116,14 +117,17 @@ func (p page) method() {
 	if summary.Caller == "" {
 		caller = p.say("method.no_caller")
 	}
+	if skipped := summary.RecordsRead - summary.RecordsKept; skipped > 0 {
+		caller = p.say("method.skipped", "skipped", count(skipped)) + " " + caller
+	}
 	p.heading("section.method")
 	for _, paragraph := range []string{
 		p.say("method.calls", "assembly", p.data.Analysis.Assembly, "read", count(summary.RecordsRead), "kept", count(summary.RecordsKept),
-			"skipped", count(summary.RecordsRead-summary.RecordsKept), "variants", count(summary.Variants)) + " " + caller,
+			"variants", count(summary.Variants)) + " " + caller,
 		p.say("method.annotation", "software", p.data.Software, "release", p.data.Release),
 		p.say("method.limits"),
 	} {
-		p.Write(text(pdf.Style{Size: 8.5, Color: ink}, paragraph))
+		p.Write(text(pdf.Style{Size: 8, Color: ink}, paragraph))
 		p.Space(1.5)
 	}
 }
@@ -138,14 +142,14 @@ func (p page) headerCells(keys ...string) []pdf.Cell {
 
 func (p page) sources() {
 	table := pdf.Table{
-		Widths: []float64{0.36, 0.2, 0.26, 0.18}, Header: p.headerCells("source", "version", "kind", "scope"), Rule: &rule, Padding: 0.9,
+		Widths: []float64{0.36, 0.2, 0.26, 0.18}, Header: p.headerCells("source", "version", "kind", "scope"), Rule: &rule, Padding: 0.4,
 	}
 	for _, source := range p.data.Sources {
 		table.Rows = append(table.Rows, []pdf.Cell{
-			{text(cell, source.Name)},
-			{text(cell, source.Version)},
-			{text(cell, p.say("kind."+source.Kind))},
-			{text(cell, p.say("scope."+string(source.Scope)))},
+			{text(fine, source.Name)},
+			{text(fine, source.Version)},
+			{text(fine, p.say("kind."+source.Kind))},
+			{text(fine, p.say("scope."+string(source.Scope)))},
 		})
 	}
 	p.heading("section.sources")

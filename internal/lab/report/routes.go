@@ -13,6 +13,11 @@ type versionPath struct {
 	ID int64 `path:"report_version_id"`
 }
 
+type freezeRequest struct {
+	ID          int64  `path:"report_version_id"`
+	ContentHash string `query:"content_hash" doc:"That of the report data that was looked at. If it has changed since, nothing is frozen"`
+}
+
 type versionsQuery struct {
 	analysis.Path
 	Page     int `query:"page" minimum:"1" maximum:"10000000" default:"1"`
@@ -51,13 +56,16 @@ func (s *Service) Routes(a *api.API) {
 		})
 	handleVersion(s, a, api.Route{ID: "downloadReport", Pattern: "GET " + version + "download/", Needs: identity.Read, Gives: "application/pdf", Summary: "A frozen version's PDF"},
 		s.Download)
-	handleVersion(s, a, api.Route{ID: "freezeReport", Pattern: "POST " + version + "download/", Needs: identity.Edit, Gives: "application/pdf", Summary: "Freeze a version and return its PDF"},
-		func(ctx context.Context, caller identity.Caller, v *Version) (*api.Download, error) {
-			frozen, err := s.Freeze(ctx, caller, v)
+	api.Handle(a, api.Route{ID: "freezeReport", Pattern: "POST " + version + "download/", Needs: identity.Edit, Gives: "application/pdf", Summary: "Freeze a version and return its PDF"},
+		func(ctx context.Context, caller identity.Caller, in *freezeRequest) (*api.Download, error) {
+			v, err := s.Version(ctx, caller, in.ID)
+			if err == nil {
+				v, err = s.Freeze(ctx, caller, v, in.ContentHash)
+			}
 			if err != nil {
 				return nil, err
 			}
-			return s.Download(ctx, caller, frozen)
+			return s.Download(ctx, caller, v)
 		})
 }
 

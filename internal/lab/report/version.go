@@ -31,6 +31,7 @@ type Version struct {
 	FrozenBy      *string        `json:"frozen_by" db:"frozen_by"`
 	FrozenAt      *database.Time `json:"frozen_timestamp,omitempty" db:"frozen_at"`
 	SHA256        *string        `json:"sha256" db:"pdf_sha256" doc:"Of the PDF, once the version is frozen"`
+	ContentHash   *string        `json:"content_hash" db:"content_hash" doc:"Of its data, once it is frozen"`
 
 	PDFKey *string `json:"-" db:"pdf_key"`
 	CaseID int64   `json:"-" db:"case_id"`
@@ -38,7 +39,8 @@ type Version struct {
 
 const selectVersion = `
 	SELECT v.id, v.report_id, a.hash AS analysis_hash, a.case_id, v.number, v.annotation_tag, v.lang, v.created_at,
-		v.frozen_at IS NOT NULL AS frozen, v.frozen_at, v.pdf_key, v.pdf_sha256, author.username AS created_by, freezer.username AS frozen_by
+		v.frozen_at IS NOT NULL AS frozen, v.frozen_at, v.content_hash, v.pdf_key, v.pdf_sha256,
+		author.username AS created_by, freezer.username AS frozen_by
 	FROM report_versions v
 	JOIN reports r ON r.id = v.report_id
 	JOIN analyses a ON a.id = r.analysis_id
@@ -109,14 +111,17 @@ func (s *Service) Data(ctx context.Context, caller identity.Caller, v *Version) 
 	return s.Collect(ctx, caller, a, Request{v.AnnotationTag, v.Lang})
 }
 
-// Freeze makes a draft final. It leaves a frozen version as it is.
-func (s *Service) Freeze(ctx context.Context, caller identity.Caller, v *Version) (*Version, error) {
-	if v.Frozen {
-		return v, nil
-	}
+// Freeze makes a draft final, and leaves a frozen version as it is. seen is the content hash of the data that the caller
+// has looked at. Unless it is empty, nothing else is issued under their name.
+func (s *Service) Freeze(ctx context.Context, caller identity.Caller, v *Version, seen string) (*Version, error) {
 	data, err := s.Data(ctx, caller, v)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
+	case seen != "" && seen != data.ContentHash:
+		return nil, problem.Conflict("report_changed_error", "The case has changed since this report was shown. Look at it again.")
+	case v.Frozen:
+		return v, nil
 	}
 	if err := data.checkFinal(); err != nil {
 		return nil, err
@@ -134,8 +139,8 @@ func (s *Service) Freeze(ctx context.Context, caller identity.Caller, v *Version
 	var first bool
 	err = s.DB.InTx(ctx, func(tx *database.Tx) (err error) {
 		first, err = tx.Change(ctx, `
-			UPDATE report_versions SET frozen_by = ?, frozen_at = ?, data = ?, pdf_key = ?, pdf_sha256 = ?
-			WHERE id = ? AND frozen_at IS NULL`, caller.UserID, now, database.AsJSON(data), key, sum, v.ID)
+			UPDATE report_versions SET frozen_by = ?, frozen_at = ?, data = ?, content_hash = ?, pdf_key = ?, pdf_sha256 = ?
+			WHERE id = ? AND frozen_at IS NULL`, caller.UserID, now, database.AsJSON(data), data.ContentHash, key, sum, v.ID)
 		if err != nil || !first {
 			return err
 		}
@@ -144,10 +149,13 @@ func (s *Service) Freeze(ctx context.Context, caller identity.Caller, v *Version
 	if err == nil && !first { // someone else froze it meanwhile, and theirs stands
 		err = s.Blobs.Delete(ctx, key)
 	}
-	if err != nil {
-		return nil, err
+	if err == nil {
+		v, err = s.Version(ctx, caller, v.ID)
 	}
-	return s.Version(ctx, caller, v.ID)
+	if err != nil || first {
+		return v, err
+	}
+	return s.Freeze(ctx, caller, v, seen)
 }
 
 func (s *Service) render(ctx context.Context, caller identity.Caller, data *Data, number int, at time.Time) ([]byte, error) {

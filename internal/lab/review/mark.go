@@ -38,6 +38,9 @@ func (s *Service) Marks(ctx context.Context, a *analysis.Analysis) ([]Mark, erro
 	return marksInForce(ctx, s.DB.Conn, a, nil)
 }
 
+// ErrTooManyMarks refuses more marks than one report holds.
+var ErrTooManyMarks = problem.Invalid("report_too_large_error", "A report holds at most %d variants.", MaxPageSize).With("limit", MaxPageSize)
+
 // NewMark marks a variant for the report, or takes the mark away.
 type NewMark struct {
 	Subject
@@ -65,7 +68,14 @@ func (s *Service) SetMark(ctx context.Context, caller identity.Caller, a *analys
 		if seen := request.Pathogenicity; seen != nil && *seen != mark.Pathogenicity {
 			return problem.Conflict("class_changed_error", "Someone has changed this variant's class. Look at it again before marking.")
 		}
-		return appendMark(ctx, tx, caller, a, mark)
+		if err := appendMark(ctx, tx, caller, a, mark); err != nil {
+			return err
+		}
+		marks, err := marksInForce(ctx, tx.Conn, a, nil)
+		if err == nil && len(marks) > MaxPageSize {
+			return ErrTooManyMarks
+		}
+		return err
 	})
 }
 

@@ -13,6 +13,7 @@ func (s *Service) Routes(a *api.API) {
 	query(s, a, "listCalledVariants", "called_variants", "A page of the small variants", s.Page)
 	query(s, a, "countCalledVariants", "called_variants/counts", "The number of small variants with each value of a field", s.Counts)
 	query(s, a, "getVariantDetails", "variant_details", "One variant with its judgements", s.Details)
+	query(s, a, "listUnknownGenes", "unknown_genes", "Which of some gene names the analysis's release does not have", s.UnknownGenes)
 	change(s, a, "addVariantNote", "variant_note", "Add a note to a variant", s.AddNote)
 	change(s, a, "setPathogenicity", "pathogenicity", "Set the site's class for a variant", s.SetVerdict)
 	change(s, a, "setReportCheckbox", "report_checkbox", "Mark a variant for the case's report, or take the mark away", s.SetMark)

@@ -81,7 +81,7 @@ func (s *Service) Page(ctx context.Context, a *analysis.Analysis, request PageRe
 // CountRequest asks how many variants have each value of a field.
 type CountRequest struct {
 	AnnotationTag string              `json:"annotation_tag,omitempty"`
-	Field         string              `json:"field" doc:"A field whose values repeat, such as seq_ontology, clinvar or genes"`
+	Field         string              `json:"field" doc:"A field with fixed values, such as seq_ontology or clinvar"`
 	Filter        variantstore.Filter `json:"filter,omitzero"`
 }
 

@@ -69,7 +69,7 @@ func (w *Worker) run(ctx context.Context, a *analysis.Analysis, tag string) erro
 	if err := w.Analyses.Advance(ctx, a, analysis.Initializing); err != nil {
 		return err
 	}
-	release, err := w.openRelease(ctx, a, tag)
+	release, err := w.Analyses.Release(ctx, a, tag)
 	if err != nil {
 		return err
 	}
@@ -101,18 +101,6 @@ func (w *Worker) run(ctx context.Context, a *analysis.Analysis, tag string) erro
 	}
 	result.Summary = calls.Summary
 	return w.Analyses.Finish(ctx, a, result)
-}
-
-func (w *Worker) openRelease(ctx context.Context, a *analysis.Analysis, tag string) (*reference.Release, error) {
-	annotation, err := w.Analyses.Annotation(ctx, a, tag)
-	if err != nil {
-		return nil, err
-	}
-	manifest, err := w.Catalog.Get(annotation.ReleaseID)
-	if err != nil {
-		return nil, err
-	}
-	return w.Catalog.Open(manifest, a.Assembly)
 }
 
 func (w *Worker) readCalls(ctx context.Context, a *analysis.Analysis, release *reference.Release) (*ingest.Calls, error) {

@@ -11,7 +11,7 @@ export function App() {
   return (
     <MantineProvider theme={theme} cssVariablesResolver={cssVariables} defaultColorScheme="auto">
       <QueryClientProvider client={queryClient}>
-        <Notifications autoClose={NOTICE_MS} position="top-right" limit={3} />
+        <Notifications autoClose={NOTICE_MS} position="top-center" limit={3} />
         <RouterProvider router={router} />
       </QueryClientProvider>
     </MantineProvider>

@@ -1,5 +1,6 @@
 import { Group, Tabs, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useParams } from "react-router";
 import { Origin } from "@/features/analysis/Origin";
@@ -11,13 +12,18 @@ import { ReportTab } from "@/features/report/ReportTab";
 import { marksQuery } from "@/features/review/queries";
 import { Variants } from "@/features/review/Variants";
 import { useAddress } from "@/lib/address";
+import { problemText } from "@/lib/i18n";
 import { runPath } from "@/lib/paths";
 import { Loaded } from "@/ui/Loaded";
+import { Notice } from "@/ui/Notice";
 import { Page } from "@/ui/Page";
 import { Tag } from "@/ui/Tag";
 import classes from "./SamplePage.module.css";
 
 const TABS = ["variants", "case", "report", "origin"] as const;
+
+/** These put the whole sample in doubt, so they show above every tab. */
+const GRAVE_WARNINGS = ["last_line_open", "somatic_caller", "assembly_unconfirmed"];
 
 export default function SamplePage() {
   const { hash = "", tag = "" } = useParams();
@@ -33,9 +39,10 @@ function Sample({ analysis }: { analysis: Analysis }) {
   const { t } = useTranslation();
   const [params, change] = useAddress();
   const tab = TABS.find((name) => name === params.get("tab")) ?? "variants";
+  const [unsaved, setUnsaved] = useState(false);
   const metadata = useQuery(metadataQuery(analysis));
   const marked = useQuery(marksQuery(analysis)).data?.length ?? 0;
-  const warnings = metadata.data?.import_summary?.warnings.length ?? 0;
+  const warnings = metadata.data?.import_summary?.warnings ?? [];
   const trail = [
     { label: t("route.samples"), to: "/analyses" },
     { label: analysis.run.name, to: runPath(analysis.run) },
@@ -51,6 +58,13 @@ function Sample({ analysis }: { analysis: Analysis }) {
 
   return (
     <Page trail={trail} title={analysis.sample_name} about={about} width="full">
+      {warnings
+        .filter(({ code }) => GRAVE_WARNINGS.includes(code))
+        .map((warning) => (
+          <Notice key={warning.code} tone="warning">
+            {problemText(warning)}
+          </Notice>
+        ))}
       <Tabs
         value={tab}
         onChange={(name) => change({ tab: name === "variants" ? undefined : (name ?? undefined) }, "push")}
@@ -58,13 +72,17 @@ function Sample({ analysis }: { analysis: Analysis }) {
       >
         <Tabs.List>
           <Tabs.Tab value="variants">{t("sample.variants")}</Tabs.Tab>
-          <Tabs.Tab value="case">{t("sample.case")}</Tabs.Tab>
+          <Tabs.Tab value="case" rightSection={unsaved && <Tag tone="warning">{t("case.unsaved")}</Tag>}>
+            {t("sample.case")}
+          </Tabs.Tab>
           <Tabs.Tab value="report" rightSection={marked > 0 && <Tag tone="accent">{marked}</Tag>}>
             {t("sample.report")}
           </Tabs.Tab>
           <Tabs.Tab
             value="origin"
-            rightSection={warnings > 0 && <Tag tone="warning">{t("origin.warningCount", { count: warnings })}</Tag>}
+            rightSection={
+              warnings.length > 0 && <Tag tone="warning">{t("origin.warningCount", { count: warnings.length })}</Tag>
+            }
           >
             {t("sample.origin")}
           </Tabs.Tab>
@@ -72,14 +90,18 @@ function Sample({ analysis }: { analysis: Analysis }) {
         <Tabs.Panel value={tab}>
           {/* The case form stays mounted, so that a look at another tab loses nothing that was typed. */}
           <div hidden={tab !== "case"}>
-            <CaseDetails hash={analysis.hash} />
+            <CaseDetails hash={analysis.hash} onUnsaved={setUnsaved} />
           </div>
           {tab !== "case" && (
             <Loaded query={metadata}>
               {(origin) => {
                 if (!isDone(analysis)) return <Progress analysis={analysis} steps={origin.steps} />;
                 if (tab === "origin") return <Origin analysis={analysis} metadata={origin} />;
-                return tab === "report" ? <ReportTab analysis={analysis} /> : <Variants analysis={analysis} />;
+                return tab === "report" ? (
+                  <ReportTab analysis={analysis} unsaved={unsaved} />
+                ) : (
+                  <Variants analysis={analysis} />
+                );
               }}
             </Loaded>
           )}

@@ -21,7 +21,12 @@ export function formats(language: string, timeZone: string) {
     frequency: (value: number) => (value < 0.001 ? exponent(value).toLowerCase() : fixed(value)),
     bytes(size: number) {
       const power = Math.min(Math.floor(Math.log10(Math.max(size, 1)) / 3), BYTE_UNITS.length - 1);
-      return number({ style: "unit", unit: BYTE_UNITS[power], maximumFractionDigits: 1 })(size / 1000 ** power);
+      return number({
+        style: "unit",
+        unit: BYTE_UNITS[power],
+        unitDisplay: power === 0 ? "long" : "short",
+        maximumFractionDigits: 1,
+      })(size / 1000 ** power);
     },
     dateTime: date({ dateStyle: "medium", timeStyle: "short" }),
     time: date({ timeStyle: "medium" }),

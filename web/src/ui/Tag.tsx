@@ -6,7 +6,7 @@ export type Tone = "neutral" | "accent" | "danger" | "orange" | "warning" | "tea
 export function Tag({ tone = "neutral", title, children }: { tone?: Tone; title?: string; children: ReactNode }) {
   return (
     <span className={`${classes.tag} ${classes[tone]}`} title={title}>
-      {children}
+      {typeof children === "string" ? <span className={classes.label}>{children}</span> : children}
     </span>
   );
 }

@@ -19,6 +19,7 @@ CREATE TABLE report_versions (
     frozen_by      BIGINT REFERENCES users (id),
     frozen_at      BIGINT,
     data           TEXT,
+    content_hash   TEXT,
     pdf_key        TEXT,
     pdf_sha256     TEXT,
     UNIQUE (report_id, number)

@@ -1,11 +1,15 @@
 import { Box, NativeSelect, NumberInput, Textarea, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { queryOptions, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useEffect } from "react";
 import { useTranslation } from "react-i18next";
 import { api, body, type Schemas } from "@/lib/api/client";
 import { codeOf } from "@/lib/api/problem";
+import { useLeaveBlocker } from "@/lib/leaving";
+import { atMost } from "@/lib/limits";
 import { noticeSaveError, noticeSuccess, noticeWarning } from "@/lib/notices";
 import { useCan } from "@/lib/session";
+import { Confirm } from "@/ui/Confirm";
 import { FormCard } from "@/ui/FormCard";
 import { Loaded } from "@/ui/Loaded";
 
@@ -22,10 +26,18 @@ const detailsQuery = (hash: string) =>
     gcTime: 0, // a form starts from what is stored now
   });
 
-export function CaseDetails({ hash }: { hash: string }) {
+interface Props {
+  hash: string;
+  /** Told whether the form has changes that are not saved. */
+  onUnsaved: (unsaved: boolean) => void;
+}
+
+export function CaseDetails(props: Props) {
   return (
     <Box maw={860}>
-      <Loaded query={useQuery(detailsQuery(hash))}>{(details) => <CaseForm hash={hash} details={details} />}</Loaded>
+      <Loaded query={useQuery(detailsQuery(props.hash))}>
+        {(details) => <CaseForm {...props} details={details} />}
+      </Loaded>
     </Box>
   );
 }
@@ -39,21 +51,29 @@ function changesFrom(before: Values, { age, ...texts }: Values): Schemas["Person
   return { ...Object.fromEntries(changed), ...(age !== before.age && ageChange) };
 }
 
-function CaseForm({ hash, details }: { hash: string; details: Details }) {
+function CaseForm({ hash, details, onUnsaved }: Props & { details: Details }) {
   const { t } = useTranslation();
   const cache = useQueryClient();
   const readOnly = !useCan("edit");
   const form = useForm<Values>({
     initialValues: valuesOf(details),
-    validate: { age: (age) => (/^\d*$/.test(String(age)) && Number(age) <= 120 ? null : t("case.invalidAge")) },
+    validate: {
+      age: (age) => (/^\d*$/.test(String(age)) && Number(age) <= 120 ? null : t("case.invalidAge")),
+      case_id: atMost(64),
+      name: atMost(200),
+      identification_number: atMost(64),
+      file_number: atMost(64),
+      doctor: atMost(200),
+      reason_for_application: atMost(10_000),
+    },
   });
   const save = useMutation({
     meta: { showsErrors: true },
     mutationFn: (changes: Schemas["PersonChanges"]) =>
       body(api.POST("/api/v1/analyses/{hash}/patientinfo/", { params: { path: { hash } }, body: changes })),
     onSuccess(saved) {
-      form.setValues(valuesOf(saved));
       form.setInitialValues(valuesOf(saved));
+      form.setValues(valuesOf(saved));
       noticeSuccess(t("case.saved"));
       return cache.invalidateQueries({ queryKey: ["analysis", hash] });
     },
@@ -63,6 +83,9 @@ function CaseForm({ hash, details }: { hash: string; details: Details }) {
       noticeWarning(t("problem.case_id_error"));
     },
   });
+  const changes = changesFrom(form.getInitialValues(), form.getValues());
+  const unsaved = Object.keys(changes).length > 0;
+  useEffect(() => onUnsaved(unsaved), [onUnsaved, unsaved]);
   const field = (name: keyof Values) => ({
     label: t(`case.${name}`),
     autoComplete: "off",
@@ -75,19 +98,19 @@ function CaseForm({ hash, details }: { hash: string; details: Details }) {
       hint={t("case.hint")}
       readOnly={readOnly}
       saving={save.isPending}
-      onSubmit={form.onSubmit((values) => save.mutate(changesFrom(form.getInitialValues(), values)))}
+      onSubmit={form.onSubmit(() => save.mutate(changes))}
     >
-      <TextInput {...field("case_id")} readOnly={readOnly} maxLength={64} />
-      <TextInput {...field("name")} readOnly={readOnly} maxLength={200} />
-      <TextInput {...field("identification_number")} readOnly={readOnly} maxLength={64} />
-      <TextInput {...field("file_number")} readOnly={readOnly} maxLength={64} />
+      <TextInput {...field("case_id")} readOnly={readOnly} />
+      <TextInput {...field("name")} readOnly={readOnly} />
+      <TextInput {...field("identification_number")} readOnly={readOnly} />
+      <TextInput {...field("file_number")} readOnly={readOnly} />
       <NativeSelect
         {...field("sex")}
         disabled={readOnly}
         data={SEXES.map((value) => ({ value, label: t(`sex.${value}`) }))}
       />
       <NumberInput {...field("age")} readOnly={readOnly} hideControls />
-      <TextInput {...field("doctor")} readOnly={readOnly} maxLength={200} />
+      <TextInput {...field("doctor")} readOnly={readOnly} />
       <NativeSelect
         {...field("secondary_findings_consent")}
         disabled={readOnly}
@@ -96,11 +119,30 @@ function CaseForm({ hash, details }: { hash: string; details: Details }) {
       <Textarea
         {...field("reason_for_application")}
         readOnly={readOnly}
-        maxLength={10_000}
         rows={4}
         resize="vertical"
         style={{ gridColumn: "1 / -1" }}
       />
+      {unsaved && <LeaveGuard />}
     </FormCard>
+  );
+}
+
+function LeaveGuard() {
+  const { t } = useTranslation();
+  const blocker = useLeaveBlocker();
+  return (
+    blocker.state === "blocked" && (
+      <Confirm
+        opened
+        danger
+        title={t("case.leaveTitle")}
+        text={t("case.leaveText")}
+        yes={t("case.leave")}
+        no={t("case.stay")}
+        onYes={blocker.proceed}
+        onNo={blocker.reset}
+      />
+    )
   );
 }

@@ -15,10 +15,16 @@ import { Facts } from "@/ui/Facts";
 import { Loaded } from "@/ui/Loaded";
 import { Notice } from "@/ui/Notice";
 import { Findings, findingsOf } from "./Findings";
-import { reportQuery, useFreeze } from "./queries";
+import { downloadAddress, reportQuery, useFreeze, versionsQuery } from "./queries";
 import { Versions } from "./Versions";
 
-export function ReportTab({ analysis }: { analysis: Analysis }) {
+interface Props {
+  analysis: Analysis;
+  /** The case form has changes that the report does not show yet. */
+  unsaved: boolean;
+}
+
+export function ReportTab({ analysis, unsaved }: Props) {
   const { t } = useTranslation();
   const nothing = (
     <Card>
@@ -29,7 +35,7 @@ export function ReportTab({ analysis }: { analysis: Analysis }) {
     <Grid pb="md">
       <Grid.Col span={{ base: 12, md: 8.5 }}>
         <Loaded query={useQuery(reportQuery(analysis))}>
-          {(data) => (data ? <Draft analysis={analysis} data={data} /> : nothing)}
+          {(data) => (data ? <Draft analysis={analysis} unsaved={unsaved} data={data} /> : nothing)}
         </Loaded>
       </Grid.Col>
       <Grid.Col span={{ base: 12, md: 3.5 }}>
@@ -39,11 +45,14 @@ export function ReportTab({ analysis }: { analysis: Analysis }) {
   );
 }
 
-function Draft({ analysis, data }: { analysis: Analysis; data: Schemas["ReportData"] }) {
+function Draft({ analysis, unsaved, data }: Props & { data: Schemas["ReportData"] }) {
   const { t } = useTranslation();
   const [, change] = useAddress();
   const canEdit = useCan("edit");
-  const [asking, setAsking] = useState(false);
+  // The content that was on screen when the user asked for the download.
+  const [seen, setSeen] = useState<string>();
+  const [latest] = useQuery(versionsQuery(analysis)).data ?? [];
+  const current = latest?.content_hash === data.content_hash ? latest : undefined;
   const freeze = useFreeze(analysis);
   const findings = findingsOf(data);
   const confirmed = findings.every((finding) => finding.confirmed);
@@ -51,14 +60,21 @@ function Draft({ analysis, data }: { analysis: Analysis; data: Schemas["ReportDa
     data.secondary_findings.length > 0 && data.patient_details.secondary_findings_consent !== "given";
   const unclassified = findings.filter((finding) => !finding.pathogenicity).length;
 
-  const download = canEdit && (
-    <Button
-      leftSection={<IconDownload size={16} aria-hidden />}
-      disabled={!confirmed || lacksConsent}
-      onClick={() => setAsking(true)}
-    >
+  const icon = <IconDownload size={16} aria-hidden />;
+  const download = current ? (
+    <Button component="a" href={downloadAddress(current)} download leftSection={icon}>
       {t("report.download")}
     </Button>
+  ) : (
+    canEdit && (
+      <Button
+        leftSection={icon}
+        disabled={!confirmed || lacksConsent || unsaved}
+        onClick={() => setSeen(data.content_hash)}
+      >
+        {t("report.download")}
+      </Button>
+    )
   );
   const edit = canEdit && (
     <Anchor component="button" type="button" onClick={() => change({ tab: "case" }, "push")}>
@@ -67,10 +83,17 @@ function Draft({ analysis, data }: { analysis: Analysis; data: Schemas["ReportDa
   );
   return (
     <Stack>
+      {unsaved && <Notice tone="warning">{t("report.unsaved")}</Notice>}
+      {data.unprintable && <Notice tone="warning">{t("report.unprintable", { characters: data.unprintable })}</Notice>}
       {!confirmed && <Notice tone="warning">{t("report.confirmFirst")}</Notice>}
       {lacksConsent && <Notice tone="warning">{t("problem.secondary_consent_error")}</Notice>}
       {unclassified > 0 && <Notice tone="accent">{t("report.unclassified", { count: unclassified })}</Notice>}
-      <Card title={t("report.findings")} hint={t("report.findingsHint")} actions={download} flush>
+      <Card
+        title={t("report.findings")}
+        hint={current ? t("report.current", { number: current.number }) : t("report.findingsHint")}
+        actions={download}
+        flush
+      >
         <Findings analysis={analysis} findings={findings} />
       </Card>
       <Card title={t("sample.case")} actions={edit}>
@@ -83,19 +106,20 @@ function Draft({ analysis, data }: { analysis: Analysis; data: Schemas["ReportDa
         />
       </Card>
       <Confirm
-        opened={asking}
+        opened={seen !== undefined}
         busy={freeze.isPending}
         title={t("report.freezeTitle")}
         text={t("report.freezeText")}
         yes={t("report.freeze")}
         no={t("common.cancel")}
         onYes={() =>
-          freeze.mutate(undefined, {
+          seen &&
+          freeze.mutate(seen, {
             onSuccess: () => noticeSuccess(t("report.saved")),
-            onSettled: () => setAsking(false),
+            onSettled: () => setSeen(undefined),
           })
         }
-        onNo={() => setAsking(false)}
+        onNo={() => setSeen(undefined)}
       />
     </Stack>
   );

@@ -33,11 +33,11 @@ export const versionsQuery = (analysis: Analysis) =>
 
 export const downloadAddress = (version: Version) => `/api/v1/report_versions/${version.id}/download/`;
 
-/** Freezes the case as it stands in a new version, and saves its PDF. */
+/** Freezes a new version and saves its PDF, unless the case no longer has the content hash that was shown. */
 export function useFreeze(analysis: Analysis) {
   const cache = useQueryClient();
   return useMutation({
-    async mutationFn() {
+    async mutationFn(content_hash: string) {
       const draft = await body(
         api.POST("/api/v1/analyses/{hash}/report_versions/", {
           params: below(analysis),
@@ -46,7 +46,7 @@ export function useFreeze(analysis: Analysis) {
       );
       const pdf = await body(
         api.POST("/api/v1/report_versions/{report_version_id}/download/", {
-          params: { path: { report_version_id: draft.id } },
+          params: { path: { report_version_id: draft.id }, query: { content_hash } },
           parseAs: "blob",
         }),
       );

@@ -38,7 +38,11 @@ export function Variants({ analysis }: { analysis: Analysis }) {
   const filterProps = {
     analysis,
     choices,
-    onChange: (chosen: Partial<Choices>) => change({ ...addressOf(chosen), ...pageChange(1) }),
+    onChange(chosen: Partial<Choices>) {
+      // Back undoes a choice. A frequency changes with every key, so only its first change is a step of its own.
+      const typing = "freq" in chosen && !("known" in chosen) && choices.freq !== null;
+      change({ ...addressOf(chosen), ...pageChange(1) }, typing ? "replace" : "push");
+    },
   };
 
   const nothing = filter.all ? (
@@ -81,7 +85,12 @@ export function Variants({ analysis }: { analysis: Analysis }) {
                     onSelect={(variant) => change({ variant })}
                   />
                 )}
-                <Pager page={page} size={pagesize} count={count} onChange={(next) => change(pageChange(next))}>
+                <Pager
+                  page={page}
+                  size={pagesize}
+                  count={count}
+                  onChange={(next) => change(pageChange(next), results.length > 0 ? "push" : "replace")}
+                >
                   <NativeSelect
                     size="xs"
                     aria-label={t("pager.size")}

@@ -36,6 +36,19 @@ export const countsQuery = (analysis: Analysis, field: keyof Variant, filter: Fi
       ),
   });
 
+export const unknownGenesQuery = ({ hash, annotation_tag }: Analysis, genes: string[]) =>
+  queryOptions({
+    queryKey: ["unknown genes", hash, annotation_tag, genes],
+    queryFn: () =>
+      body(
+        api.POST("/api/v1/analyses/{hash}/unknown_genes/", {
+          params: below({ hash }),
+          body: { annotation_tag, genes },
+        }),
+      ),
+    enabled: genes.length > 0,
+  });
+
 export const subject = ({ annotation_tag }: Analysis, variant_hash: string) => ({ annotation_tag, variant_hash });
 
 export const detailsQuery = (analysis: Analysis, hash: string) =>

@@ -1,4 +1,4 @@
-import { Text } from "@mantine/core";
+import { Group, Text } from "@mantine/core";
 import { IconStar, IconStarFilled } from "@tabler/icons-react";
 import { useTranslation } from "react-i18next";
 import { useFormat } from "@/lib/session";
@@ -45,18 +45,26 @@ export function ClinVarTag({ term }: { term: ClinVarTerm }) {
   return <Tag tone={CLINVAR_TONES[term]}>{t(`clinvar.${term}`)}</Tag>;
 }
 
-export function Stars({ count }: { count: number }) {
+/** ClinVar's review status: four stars of which some are filled or, where room is short, their number. */
+export function Stars({ count, compact }: { count: number; compact?: boolean }) {
   const { t } = useTranslation();
   const label = t("variant.stars", { stars: count });
   return (
-    <span role="img" aria-label={label} title={label} style={{ display: "inline-flex", flex: "none" }}>
-      {[1, 2, 3, 4].map((star) =>
-        star <= count ? (
-          <IconStarFilled key={star} size={11} color="var(--muted)" />
-        ) : (
-          <IconStar key={star} size={11} color="var(--field-border)" />
-        ),
+    <Group
+      component="span"
+      role="img"
+      aria-label={label}
+      title={label}
+      gap={1}
+      wrap="nowrap"
+      flex="none"
+      c="dimmed"
+      fz="xs"
+    >
+      {compact && count}
+      {(compact ? [1] : [1, 2, 3, 4]).map((star) =>
+        star <= count ? <IconStarFilled key={star} size={11} /> : <IconStar key={star} size={11} opacity={0.5} />,
       )}
-    </span>
+    </Group>
   );
 }

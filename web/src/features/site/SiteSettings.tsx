@@ -1,8 +1,9 @@
 import { NativeSelect, TextInput } from "@mantine/core";
-import { isNotEmpty, useForm } from "@mantine/form";
+import { useForm } from "@mantine/form";
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
 import { api, body, type Schemas } from "@/lib/api/client";
+import { atMost } from "@/lib/limits";
 import { noticeSuccess } from "@/lib/notices";
 import { siteQuery, useSite } from "@/lib/session";
 import { FormCard } from "@/ui/FormCard";
@@ -15,7 +16,7 @@ export function SiteSettings() {
   const real = useQuery(releasesQuery).data?.filter((release) => !release.synthetic) ?? [];
   const form = useForm<Schemas["SiteChanges"]>({
     initialValues: { name, genome_version, release_grch37, release_grch38 },
-    validate: { name: isNotEmpty(t("common.required")) },
+    validate: { name: (text) => (text?.trim() ? atMost(120)(text) : t("common.required")) },
   });
   const save = useMutation({
     mutationFn: (changes: Schemas["SiteChanges"]) => body(api.PATCH("/api/v1/site/info/", { body: changes })),
@@ -33,7 +34,7 @@ export function SiteSettings() {
       saving={save.isPending}
       onSubmit={form.onSubmit((values) => save.mutate(values))}
     >
-      <TextInput label={t("settings.siteName")} maxLength={120} {...form.getInputProps("name")} />
+      <TextInput label={t("settings.siteName")} {...form.getInputProps("name")} />
       <NativeSelect
         label={t("settings.assembly")}
         data={[

@@ -1,16 +1,14 @@
 import { Button } from "@mantine/core";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { useBeforeUnload, useBlocker } from "react-router";
-import { isPublic } from "@/lib/paths";
+import { useLeaveBlocker } from "@/lib/leaving";
 import { Confirm } from "@/ui/Confirm";
 
 /** The button that cancels a running upload. It asks first, and so does leaving the page. */
 export function CancelUpload({ onCancel }: { onCancel: () => void }) {
   const { t } = useTranslation();
   const [asking, setAsking] = useState(false);
-  const blocker = useBlocker(({ nextLocation }) => !isPublic(nextLocation.pathname));
-  useBeforeUnload((event) => event.preventDefault());
+  const blocker = useLeaveBlocker();
   return (
     <>
       <Button variant="default" onClick={() => setAsking(true)}>

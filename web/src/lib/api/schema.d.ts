@@ -177,6 +177,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/analyses/{hash}/unknown_genes/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Which of some gene names the analysis's release does not have */
+        post: operations["listUnknownGenes"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/analyses/{hash}/variant_details/": {
         parameters: {
             query?: never;
@@ -774,6 +791,8 @@ export interface components {
         };
         ReportData: {
             analysis_data: components["schemas"]["Analysis"];
+            /** @description Changes whenever anything else here does */
+            content_hash: string;
             /**
              * Format: int64
              * @description The version of this shape
@@ -791,6 +810,8 @@ export interface components {
             secondary_findings: components["schemas"]["ReportFinding"][];
             software: string;
             sources: components["schemas"]["SiteSource"][];
+            /** @description The characters of users' text that the PDF can show only as boxes */
+            unprintable?: string;
             /** @description Primary findings */
             variants: components["schemas"]["ReportFinding"][];
         };
@@ -853,6 +874,8 @@ export interface components {
         ReportVersion: {
             analysis_hash: string;
             annotation_tag: string;
+            /** @description Of its data, once it is frozen */
+            content_hash: string | null;
             created_by: string;
             /** Format: date-time */
             creation_timestamp: string;
@@ -873,6 +896,8 @@ export interface components {
         ReportVersionWithData: {
             analysis_hash: string;
             annotation_tag: string;
+            /** @description Of its data, once it is frozen */
+            content_hash: string | null;
             created_by: string;
             /** Format: date-time */
             creation_timestamp: string;
@@ -893,7 +918,7 @@ export interface components {
         };
         ReviewCountRequest: {
             annotation_tag?: string;
-            /** @description A field whose values repeat, such as seq_ontology, clinvar or genes */
+            /** @description A field with fixed values, such as seq_ontology or clinvar */
             field: string;
             filter?: components["schemas"]["VariantstoreFilter"];
         };
@@ -903,6 +928,10 @@ export interface components {
             report_checkbox?: components["schemas"]["ReviewMark"];
             variant: components["schemas"]["SmallVariant"];
             verdicts: components["schemas"]["ReviewVerdict"][];
+        };
+        ReviewGeneNames: {
+            annotation_tag?: string;
+            genes: string[];
         };
         ReviewMark: {
             /** @description The class that was confirmed for this case; empty if there was none */
@@ -1712,6 +1741,41 @@ export interface operations {
             };
         };
     };
+    listUnknownGenes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                hash: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReviewGeneNames"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string[];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getVariantDetails: {
         parameters: {
             query?: never;
@@ -2028,7 +2092,10 @@ export interface operations {
     };
     freezeReport: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description That of the report data that was looked at. If it has changed since, nothing is frozen */
+                content_hash?: string;
+            };
             header?: never;
             path: {
                 report_version_id: number;

@@ -52,6 +52,14 @@ function Heading({ variant, assembly }: { variant: Variant; assembly: string }) 
         {[variant.gene_symbol, variant.hgvsc ?? variant.variant_id].filter(Boolean).join(" ")}
       </Title>
       <Text lineClamp={2}>{[variant.hgvsp, consequenceText(variant.seq_ontology)].filter(Boolean).join(" · ")}</Text>
+      <Text>
+        {[
+          variant.genotype_type ? t(`genotype.${variant.genotype_type}`) : variant.genotype,
+          typeof variant.depth === "number" && t("variant.depth", { depth: variant.depth }),
+        ]
+          .filter(Boolean)
+          .join(" · ")}
+      </Text>
       <Text c="dimmed" size="xs" mt={2} lineClamp={2}>
         {[variant.transcript, `${assembly} ${variant.variant_id}`].filter(Boolean).join(" · ")}
       </Text>

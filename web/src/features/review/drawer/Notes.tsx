@@ -2,6 +2,7 @@ import { Button, Group, Text, Textarea } from "@mantine/core";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Analysis } from "@/features/analysis/queries";
+import { atMost } from "@/lib/limits";
 import { noticeSuccess } from "@/lib/notices";
 import { useCan, useFormat, useMe } from "@/lib/session";
 import { useNote } from "../judgements";
@@ -10,6 +11,7 @@ import { Section } from "./Section";
 
 /** Unsaved notes, which outlast a look at another variant and a new sign-in, but are never written to the disk. */
 const drafts = new Map<string, string>();
+window.addEventListener("beforeunload", (event) => drafts.size > 0 && event.preventDefault());
 
 export function Notes({ analysis, details: { variant, notes } }: { analysis: Analysis; details: Details }) {
   const { t } = useTranslation();
@@ -18,8 +20,10 @@ export function Notes({ analysis, details: { variant, notes } }: { analysis: Ana
   const note = useNote(analysis, variant.variant_hash);
   const key = [useMe().id, analysis.hash, variant.variant_hash].join();
   const [text, setText] = useState(drafts.get(key) ?? "");
+  const tooLong = atMost(20_000)(text);
   function type(typed: string) {
-    drafts.set(key, typed);
+    if (typed.trim()) drafts.set(key, typed);
+    else drafts.delete(key);
     setText(typed);
   }
   function saved() {
@@ -39,7 +43,7 @@ export function Notes({ analysis, details: { variant, notes } }: { analysis: Ana
             autosize
             minRows={2}
             maxRows={10}
-            maxLength={20_000}
+            error={tooLong}
             readOnly={note.isPending}
             value={text}
             onChange={(event) => type(event.currentTarget.value)}
@@ -48,7 +52,13 @@ export function Notes({ analysis, details: { variant, notes } }: { analysis: Ana
             <Text size="xs" c="dimmed">
               {t("note.hint")}
             </Text>
-            <Button size="xs" flex="none" disabled={text.trim() === ""} loading={note.isPending} onClick={save}>
+            <Button
+              size="xs"
+              flex="none"
+              disabled={text.trim() === "" || tooLong !== null}
+              loading={note.isPending}
+              onClick={save}
+            >
               {t("note.save")}
             </Button>
           </Group>

@@ -17,9 +17,9 @@ interface Props {
 export const TableAnalysis = createContext<Analysis | undefined>(undefined);
 
 /** Text that may be too long for its cell. The whole of it is in the tooltip. */
-export function Clipped({ text, strong }: { text: string | null | undefined; strong?: boolean }) {
+export function Clipped({ text, look }: { text: string | null | undefined; look?: "strong" | "dimmed" }) {
   return (
-    <span className={classes.clipped} data-strong={strong || undefined} title={text ?? undefined}>
+    <span className={classes.clipped} data-look={look} title={text ?? undefined}>
       {text}
     </span>
   );
@@ -52,7 +52,7 @@ export function GeneCell({ variant: { gene_symbol, genes, flags, latest_note } }
   const doubts = flags?.filter(isDoubt).map((flag) => t(`flag.${flag}`)) ?? [];
   return (
     <Group gap={4} wrap="nowrap">
-      <Clipped text={gene_symbol} strong />
+      <Clipped text={gene_symbol} look="strong" />
       {others.length > 0 && (
         <Dimmed title={t("variant.alsoIn", { genes: others.join(", ") })}>{`+${others.length}`}</Dimmed>
       )}
@@ -66,10 +66,9 @@ export function ConsequenceCell({ variant }: Props) {
   return <Clipped text={useConsequenceText()(variant.seq_ontology)} />;
 }
 
-export function CodingNameCell({ variant: { hgvsc, flags } }: Props) {
-  const { t } = useTranslation();
-  if (hgvsc || !flags?.includes("no_sequence")) return <Clipped text={hgvsc} />;
-  return <Dimmed title={t("flag.no_sequence")}>{t("variant.noSequence")}</Dimmed>;
+/** A variant with no name shows its position, so that rows can be told apart. */
+export function CodingNameCell({ variant: { hgvsc, variant_id } }: Props) {
+  return <Clipped text={hgvsc ?? variant_id} look={hgvsc ? undefined : "dimmed"} />;
 }
 
 export function GenotypeCell({ variant: { genotype_type, genotype } }: Props) {
@@ -88,9 +87,9 @@ export function ClinVarCell({ variant: { clinvar, clinvar_stars } }: Props) {
   if (!first) return null;
   return (
     <Group gap={4} wrap="nowrap" title={clinvar?.map((term) => t(`clinvar.${term}`)).join(" / ")}>
-      <Stars count={clinvar_stars ?? 0} />
       <ClinVarTag term={first} />
       {others.length > 0 && <Dimmed>{`+${others.length}`}</Dimmed>}
+      <Stars count={clinvar_stars ?? 0} compact />
     </Group>
   );
 }

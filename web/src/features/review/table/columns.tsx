@@ -38,23 +38,23 @@ interface Column {
 
 const COLUMNS: Column[] = [
   { field: "report_type", width: 74, descending: true, cell: (v) => <MarkCell variant={v} /> },
-  { field: "gene_symbol", width: 124, reads: ["genes", "flags", "latest_note"], cell: (v) => <GeneCell variant={v} /> },
-  { field: "my_verdict", width: 70, descending: true, cell: (v) => <ClassTag value={v.my_verdict} /> },
-  { field: "transcript", width: 130, cell: (v) => <Clipped text={v.transcript} /> },
-  { field: "seq_ontology", width: 160, descending: true, cell: (v) => <ConsequenceCell variant={v} /> },
+  { field: "gene_symbol", width: 112, reads: ["genes", "flags", "latest_note"], cell: (v) => <GeneCell variant={v} /> },
+  { field: "my_verdict", width: 64, descending: true, cell: (v) => <ClassTag value={v.my_verdict} /> },
+  { field: "transcript", width: 122, cell: (v) => <Clipped text={v.transcript} /> },
+  { field: "seq_ontology", width: 134, descending: true, cell: (v) => <ConsequenceCell variant={v} /> },
   { field: "hgvsc", width: 136, unsorted: true, cell: (v) => <CodingNameCell variant={v} /> },
-  { field: "hgvsp", width: 156, unsorted: true, cell: (v) => <Clipped text={v.hgvsp} /> },
-  { field: "genotype_type", width: 108, reads: ["genotype"], cell: (v) => <GenotypeCell variant={v} /> },
-  { field: "depth", width: 72, right: true, descending: true, cell: (v) => <DepthCell variant={v} /> },
-  { field: "public_freq", width: 98, right: true, cell: (v) => <Frequency value={v.public_freq} /> },
+  { field: "hgvsp", width: 128, unsorted: true, cell: (v) => <Clipped text={v.hgvsp} /> },
+  { field: "genotype_type", width: 102, reads: ["genotype"], cell: (v) => <GenotypeCell variant={v} /> },
+  { field: "depth", width: 68, right: true, descending: true, cell: (v) => <DepthCell variant={v} /> },
+  { field: "public_freq", width: 94, right: true, cell: (v) => <Frequency value={v.public_freq} /> },
   {
     field: "clinvar",
-    width: 192,
+    width: 150,
     descending: true,
     reads: ["clinvar_stars"],
     cell: (v) => <ClinVarCell variant={v} />,
   },
-  { field: "variant_id", width: 170, cell: (v) => <Clipped text={v.variant_id} /> },
+  { field: "variant_id", width: 136, cell: (v) => <Clipped text={v.variant_id} /> },
 ];
 
 /** The fields to ask the server for. */
