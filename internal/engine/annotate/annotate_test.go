@@ -116,11 +116,12 @@ func TestReleasesShareWhatDidNotChange(t *testing.T) {
 
 func TestAFaultySourceIsNamedAndMakesNoRelease(t *testing.T) {
 	for cause, change := range map[string]map[string]string{
-		"old.vcf: line 3":                {"old.vcf": sitesHeader + "1 x . C T . . .\n"},
-		"of another assembly":            {"old.vcf": sitesHeader + "1 1 . T A . . .\n1 2 . T A . . .\n1 3 . T A . . .\n"},
-		"should end at 40":               {"genome.fa": ">1:1-40\nACGT\n"},
-		"gone.fa is missing":             {"SOURCES.tsv": strings.Replace(sources["SOURCES.tsv"], "genome.fa", "gone.fa", 1)},
-		`line 2: unknown assembly "T2T"`: {"SOURCES.tsv": strings.Replace(sources["SOURCES.tsv"], "GRCh38", "T2T", 1)},
+		"old.vcf: line 3":                   {"old.vcf": sitesHeader + "1 x . C T . . .\n"},
+		"of another assembly":               {"old.vcf": sitesHeader + "1 1 . T A . . .\n1 2 . T A . . .\n1 3 . T A . . .\n"},
+		"should end at 40":                  {"genome.fa": ">1:1-40\nACGT\n"},
+		`line 5: there is no kind "clinva"`: {"SOURCES.tsv": strings.Replace(sources["SOURCES.tsv"], "clinvar", "clinva", 1)},
+		"gone.fa is missing":                {"SOURCES.tsv": strings.Replace(sources["SOURCES.tsv"], "genome.fa", "gone.fa", 1)},
+		`line 2: unknown assembly "T2T"`:    {"SOURCES.tsv": strings.Replace(sources["SOURCES.tsv"], "GRCh38", "T2T", 1)},
 	} {
 		catalog := reference.NewCatalog(t.TempDir())
 		_, err := install(t, catalog, change)

@@ -34,6 +34,12 @@ type InstallOptions struct {
 
 var compiledKinds = []string{KindSequence, KindTranscripts, KindPreferred, KindGenes, KindClinVar, KindFrequency}
 
+// unusedKinds may stand in a list, and are passed over. Any other kind is taken for a slip that would lose a source.
+var unusedKinds = strings.Fields(`
+	chain civic_assertions civic_evidence civic_genes civic_profiles civic_variants constraint cytobands domains
+	dosage_genes dosage_regions fusions gene_disease gene_roles homology hotspots hpo hpo_annotations hpo_translation
+	repeats scores secondary_findings simple_repeats sv_frequency syndromes tumour_types validity`)
+
 // Install builds a release, or returns the existing one if these sources were installed before. It reuses whatever an
 // earlier or an interrupted install compiled. The manifest is written last, so a failure changes no release.
 func (c *Catalog) Install(ctx context.Context, options InstallOptions) (*Manifest, error) {

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/variantry/variantry/internal/format/tsv"
@@ -56,6 +57,9 @@ func parseListed(cells tsv.Row, folder string) (row listed, err error) {
 		return filepath.Join(folder, filepath.FromSlash(location))
 	}
 	row.Kind, row.Name, row.Version = strings.ToLower(cells.Get("kind")), cells.Get("name"), cells.Get("version")
+	if !slices.Contains(compiledKinds, row.Kind) && !slices.Contains(unusedKinds, row.Kind) {
+		return row, fmt.Errorf("there is no kind %q: use one of %s, or put # in front of the line", row.Kind, strings.Join(compiledKinds, ", "))
+	}
 	row.path = resolve(cells.Get("location"))
 	if row.Scope = Scope(strings.ToLower(cells.Get("scope"))); row.Scope != Complete && row.Scope != Partial {
 		row.Scope, row.scopePath = InRegions, resolve(cells.Get("scope"))

@@ -2,12 +2,15 @@
 package tsv
 
 import (
+	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
 	"github.com/variantry/variantry/internal/format/lines"
@@ -41,8 +44,7 @@ func clean(cell string) string {
 // all the required columns, in any letter case. Lines above it, empty rows and # comments are passed over.
 func Each(text io.Reader, required []string, visit func(Row) error) error {
 	var columns map[string]int
-	decoded := transform.NewReader(text, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-	err := lines.Each(decoded, func(line []byte) error {
+	err := lines.Each(decode(text), func(line []byte) error {
 		cells := strings.Split(string(line), "\t")
 		switch {
 		case columns == nil:
@@ -56,6 +58,20 @@ func Each(text io.Reader, required []string, visit func(Row) error) error {
 		return fmt.Errorf("%w: %s", ErrNoHeader, strings.Join(required, ", "))
 	}
 	return err
+}
+
+// decode gives UTF-8 with line feeds. Spreadsheets on a Mac can end lines with a carriage return alone.
+func decode(text io.Reader) io.Reader {
+	decoded := bufio.NewReader(transform.NewReader(text, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	if start, _ := decoded.Peek(decoded.Size()); bytes.ContainsRune(start, '\n') { // a failure comes again at the next read
+		return decoded
+	}
+	return transform.NewReader(decoded, runes.Map(func(r rune) rune {
+		if r == '\r' {
+			return '\n'
+		}
+		return r
+	}))
 }
 
 // ErrNoHeader means that no line names the required columns.

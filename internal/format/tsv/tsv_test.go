@@ -1,8 +1,10 @@
 package tsv_test
 
 import (
+	"io"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
@@ -28,7 +30,7 @@ func TestATableReadsTheSameHoweverItWasSaved(t *testing.T) {
 		either := func(label string, forms ...string) string { return rapid.SampledFrom(forms).Draw(t, label) }
 		text := either("title", "", "My table\t\n\n") + either("header", "name\tid\n", "#Name\t ID \n", "\"name\"\t\"id\"\n") +
 			either("gap", "", "\t\n", "# remark\n") + either("row", "Größe\t7\n", "\"Größe\"\t 7\t\t\n", "Größe\t7")
-		text = strings.ReplaceAll(text, "\n", either("end", "\n", "\r\n"))
+		text = strings.ReplaceAll(text, "\n", either("end", "\n", "\r\n", "\r"))
 		saved, _ := rapid.SampledFrom([]encoding.Encoding{unicode.UTF8, unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)}).
 			Draw(t, "encoding").NewEncoder().String(text)
 		cells, err := read(saved)
@@ -45,4 +47,9 @@ func FuzzEach(f *testing.F) {
 		cells, _ := read(text)
 		require.True(t, utf8.ValidString(strings.Join(cells, " ")))
 	})
+}
+
+func TestAFailureToReadIsNotTakenForTheEnd(t *testing.T) {
+	text := io.MultiReader(strings.NewReader("id\n1\n"), iotest.ErrReader(io.ErrUnexpectedEOF))
+	assert.ErrorIs(t, tsv.Each(text, []string{"id"}, func(tsv.Row) error { return nil }), io.ErrUnexpectedEOF)
 }
