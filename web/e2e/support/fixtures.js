@@ -21,13 +21,13 @@ export function testData(name) {
 }
 
 export const test = base.extend({
-  // A worker's automatic fixtures run before the browser is started.
+  // An automatic fixture runs for each test, before the browser is started.
   hasBrowser: [
     async ({ browserName }, use) => {
       if (!chromium) missing(browserName);
       await use(true);
     },
-    { auto: true, scope: "worker" },
+    { auto: true },
   ],
   // Every test also fails on an exception in the page, or on a breach of its content security policy.
   server: async ({ page }, use) => {
