@@ -7,15 +7,14 @@ import { Origin } from "@/features/analysis/Origin";
 import { Progress } from "@/features/analysis/Progress";
 import { type Analysis, analysisQuery, isDone, metadataQuery } from "@/features/analysis/queries";
 import { InventedTag, Status } from "@/features/analysis/Status";
+import { Warnings } from "@/features/analysis/Warnings";
 import { CaseDetails } from "@/features/person/CaseDetails";
 import { ReportTab } from "@/features/report/ReportTab";
 import { marksQuery } from "@/features/review/queries";
 import { Variants } from "@/features/review/Variants";
 import { useAddress } from "@/lib/address";
-import { problemText } from "@/lib/i18n";
 import { runPath } from "@/lib/paths";
 import { Loaded } from "@/ui/Loaded";
-import { Notice } from "@/ui/Notice";
 import { Page } from "@/ui/Page";
 import { Tag } from "@/ui/Tag";
 import classes from "./SamplePage.module.css";
@@ -58,13 +57,7 @@ function Sample({ analysis }: { analysis: Analysis }) {
 
   return (
     <Page trail={trail} title={analysis.sample_name} about={about} width="full">
-      {warnings
-        .filter(({ code }) => GRAVE_WARNINGS.includes(code))
-        .map((warning) => (
-          <Notice key={warning.code} tone="warning">
-            {problemText(warning)}
-          </Notice>
-        ))}
+      <Warnings warnings={warnings.filter(({ code }) => GRAVE_WARNINGS.includes(code))} />
       <Tabs
         value={tab}
         onChange={(name) => change({ tab: name === "variants" ? undefined : (name ?? undefined) }, "push")}

@@ -45,9 +45,8 @@ export const theme = createTheme({
   components: {
     Text: { defaultProps: { size: "sm" } },
     Anchor: { defaultProps: { size: "sm" } },
-    Tooltip: { defaultProps: { openDelay: 300, fz: "xs", multiline: true, maw: 320 } },
     Popover: { defaultProps: { shadow: "md", position: "bottom-start" } },
-    Table: { defaultProps: { borderColor: "var(--border)", highlightOnHoverColor: "var(--hover)" } },
+    Table: { defaultProps: { borderColor: "var(--border)" } },
   },
 });
 

@@ -1,5 +1,6 @@
 import { queryOptions, useSuspenseQuery } from "@tanstack/react-query";
 import { createContext, use } from "react";
+import { useTranslation } from "react-i18next";
 import { api, body, type Schemas } from "./api/client";
 import { formats } from "./format";
 
@@ -27,3 +28,10 @@ export const Formats = createContext(formats("en", ""));
 
 /** The formats of the user's language and time zone. */
 export const useFormat = () => use(Formats);
+
+/** Words who did something, and when. */
+export function useByline() {
+  const { t } = useTranslation();
+  const format = useFormat();
+  return (user: string | null, moment: string) => t("common.byAt", { user, date: format.dateTime(moment) });
+}

@@ -2,26 +2,22 @@ import { SimpleGrid, Stack } from "@mantine/core";
 import { useTranslation } from "react-i18next";
 import { Sources } from "@/features/site/Sources";
 import type { Schemas } from "@/lib/api/client";
-import { problemText } from "@/lib/i18n";
-import { useFormat } from "@/lib/session";
+import { useByline, useFormat } from "@/lib/session";
 import { Card } from "@/ui/Card";
 import { Facts } from "@/ui/Facts";
-import { Notice } from "@/ui/Notice";
 import { Progress } from "./Progress";
 import type { Analysis } from "./queries";
+import { Warnings } from "./Warnings";
 
 /** Where an analysis's variants come from: the file, what became of each of its records, and the reference data. */
 export function Origin({ analysis, metadata }: { analysis: Analysis; metadata: Schemas["AnalysisMetadata"] }) {
   const { t } = useTranslation();
   const format = useFormat();
+  const byline = useByline();
   const summary = metadata.import_summary;
   return (
     <Stack pb="md">
-      {summary?.warnings.map((warning) => (
-        <Notice key={warning.code} tone="warning">
-          {problemText(warning)}
-        </Notice>
-      ))}
+      {summary && <Warnings warnings={summary.warnings} />}
       <SimpleGrid cols={{ base: 1, lg: 3 }} style={{ alignItems: "stretch" }}>
         {summary && <Records summary={summary} />}
         <Card title={t("origin.file")}>
@@ -30,10 +26,7 @@ export function Origin({ analysis, metadata }: { analysis: Analysis; metadata: S
               [t("origin.fileName"), metadata.file_name],
               [t("origin.size"), format.bytes(metadata.file_size)],
               [t("origin.caller"), summary?.caller || t("common.unknown")],
-              [
-                t("analysis.uploaded"),
-                t("common.byAt", { user: analysis.created_by, date: format.dateTime(analysis.creation_timestamp) }),
-              ],
+              [t("analysis.uploaded"), byline(analysis.created_by, analysis.creation_timestamp)],
               [t("origin.checksum"), metadata.file_sha256],
             ]}
           />

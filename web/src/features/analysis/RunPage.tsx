@@ -2,7 +2,7 @@ import { Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
 import { useParams } from "react-router";
-import { useFormat } from "@/lib/session";
+import { useByline } from "@/lib/session";
 import { Loaded } from "@/ui/Loaded";
 import { Page } from "@/ui/Page";
 import { AnalysisList } from "./AnalysisList";
@@ -10,7 +10,7 @@ import { runQuery } from "./queries";
 
 export default function RunPage() {
   const { t } = useTranslation();
-  const format = useFormat();
+  const byline = useByline();
   const { hash = "" } = useParams();
   return (
     <Loaded key={hash} query={useQuery(runQuery(hash))}>
@@ -18,11 +18,7 @@ export default function RunPage() {
         <Page
           trail={[{ label: t("route.runs"), to: "/runs" }, { label: run.name }]}
           title={run.name}
-          about={
-            <Text c="dimmed">
-              {t("common.byAt", { user: run.created_by, date: format.dateTime(run.creation_timestamp) })}
-            </Text>
-          }
+          about={<Text c="dimmed">{byline(run.created_by, run.creation_timestamp)}</Text>}
         >
           <AnalysisList run={run.hash} />
         </Page>

@@ -3,7 +3,7 @@ import { IconDownload, IconLock } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
 import type { Analysis } from "@/features/analysis/queries";
-import { useFormat } from "@/lib/session";
+import { useByline } from "@/lib/session";
 import { Card } from "@/ui/Card";
 import { Loaded } from "@/ui/Loaded";
 import { Tag } from "@/ui/Tag";
@@ -11,7 +11,7 @@ import { downloadAddress, versionsQuery } from "./queries";
 
 export function Versions({ analysis }: { analysis: Analysis }) {
   const { t } = useTranslation();
-  const format = useFormat();
+  const byline = useByline();
   return (
     <Card title={t("report.versions")} hint={t("report.versionsHint")}>
       <Loaded query={useQuery(versionsQuery(analysis))}>
@@ -29,10 +29,7 @@ export function Versions({ analysis }: { analysis: Analysis }) {
                     </Tag>
                   </Group>
                   <Text size="xs" c="dimmed">
-                    {t("common.byAt", {
-                      user: version.frozen_by,
-                      date: format.dateTime(version.frozen_timestamp ?? version.creation_timestamp),
-                    })}
+                    {byline(version.frozen_by, version.frozen_timestamp ?? version.creation_timestamp)}
                   </Text>
                 </div>
                 <Button

@@ -1,7 +1,7 @@
 import type { AddressChanges } from "@/lib/address";
 import { CLASSES, type Pathogenicity } from "@/ui/ClassTag";
 import type { Filter } from "./queries";
-import { CLINVAR_TERMS, type ClinVarTerm, CONSEQUENCES, type Consequence } from "./terms";
+import { CLINVAR_TERMS, type ClinVarTerm, CONSEQUENCES, type Consequence, FINDING_TYPES } from "./terms";
 
 /** What the user has chosen in the filter bar. Each name is a parameter of the address. */
 export interface Choices {
@@ -61,7 +61,7 @@ export function filterOf(choices: Choices): Filter {
     { field: "seq_ontology", in: choices.effect },
     { field: "clinvar", in: choices.clinvar },
     { field: "my_verdict", in: choices.class },
-    { field: "report_type", in: choices.marked ? ["primary", "secondary", "incidental"] : [] },
+    { field: "report_type", in: choices.marked ? [...FINDING_TYPES] : [] },
   ];
   const all = lists.filter((condition) => condition.in?.length);
   if (choices.freq !== null) all.push({ field: "public_freq", max: choices.freq, drop_unknown: choices.known });

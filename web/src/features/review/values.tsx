@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 import { useFormat } from "@/lib/session";
 import { CLASS_TONES } from "@/ui/ClassTag";
 import { Tag, type Tone } from "@/ui/Tag";
+import type { Variant } from "./queries";
 import { type ClinVarTerm, CONSEQUENCES } from "./terms";
 
 export function Dimmed({ children, title }: { children: string; title?: string }) {
@@ -29,6 +30,12 @@ export function useConsequenceText() {
     CONSEQUENCES.filter((term) => terms?.includes(term))
       .map((term) => t(`consequence.${term}`))
       .join(", ");
+}
+
+/** The zygosity or, where it cannot be told, the genotype as the caller wrote it. */
+export function useGenotypeText({ genotype_type, genotype }: Variant) {
+  const { t } = useTranslation();
+  return genotype_type ? t(`genotype.${genotype_type}`) : genotype;
 }
 
 const CLINVAR_TONES: Partial<Record<ClinVarTerm, Tone>> = {

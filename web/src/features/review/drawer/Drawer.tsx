@@ -7,7 +7,7 @@ import { Loaded } from "@/ui/Loaded";
 import { Tag } from "@/ui/Tag";
 import { detailsQuery, type Variant } from "../queries";
 import { isDoubt } from "../terms";
-import { useConsequenceText } from "../values";
+import { useConsequenceText, useGenotypeText } from "../values";
 import classes from "./Drawer.module.css";
 import { Call, ClinVar, Frequencies, Transcripts } from "./Evidence";
 import { Notes } from "./Notes";
@@ -46,6 +46,7 @@ export function Drawer({ analysis, hash, onClose }: { analysis: Analysis; hash: 
 function Heading({ variant, assembly }: { variant: Variant; assembly: string }) {
   const { t } = useTranslation();
   const consequenceText = useConsequenceText();
+  const genotype = useGenotypeText(variant);
   return (
     <div className={classes.heading}>
       <Title order={2} lineClamp={2}>
@@ -53,10 +54,7 @@ function Heading({ variant, assembly }: { variant: Variant; assembly: string }) 
       </Title>
       <Text lineClamp={2}>{[variant.hgvsp, consequenceText(variant.seq_ontology)].filter(Boolean).join(" · ")}</Text>
       <Text>
-        {[
-          variant.genotype_type ? t(`genotype.${variant.genotype_type}`) : variant.genotype,
-          typeof variant.depth === "number" && t("variant.depth", { depth: variant.depth }),
-        ]
+        {[genotype, typeof variant.depth === "number" && t("variant.depth", { depth: variant.depth })]
           .filter(Boolean)
           .join(" · ")}
       </Text>

@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 import type { Analysis } from "@/features/analysis/queries";
 import { atMost } from "@/lib/limits";
 import { noticeSuccess } from "@/lib/notices";
-import { useCan, useFormat, useMe } from "@/lib/session";
+import { useByline, useCan, useMe } from "@/lib/session";
 import { useNote } from "../judgements";
 import type { Details } from "../queries";
 import { Section } from "./Section";
@@ -15,7 +15,7 @@ window.addEventListener("beforeunload", (event) => drafts.size > 0 && event.prev
 
 export function Notes({ analysis, details: { variant, notes } }: { analysis: Analysis; details: Details }) {
   const { t } = useTranslation();
-  const format = useFormat();
+  const byline = useByline();
   const canEdit = useCan("edit");
   const note = useNote(analysis, variant.variant_hash);
   const key = [useMe().id, analysis.hash, variant.variant_hash].join();
@@ -68,7 +68,7 @@ export function Notes({ analysis, details: { variant, notes } }: { analysis: Ana
       {notes.map((entry) => (
         <div key={entry.id}>
           <Text size="xs" c="dimmed">
-            {t("common.byAt", { user: entry.created_by, date: format.dateTime(entry.creation_timestamp) })}
+            {byline(entry.created_by, entry.creation_timestamp)}
           </Text>
           <Text style={{ whiteSpace: "pre-wrap" }}>{entry.note}</Text>
         </div>

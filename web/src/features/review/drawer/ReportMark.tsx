@@ -6,9 +6,8 @@ import { useCan } from "@/lib/session";
 import { Notice } from "@/ui/Notice";
 import { useMark } from "../judgements";
 import type { Details } from "../queries";
+import { FINDING_TYPES } from "../terms";
 import { Section } from "./Section";
-
-const TYPES = ["primary", "secondary", "incidental"] as const;
 
 export function ReportMark({ analysis, details }: { analysis: Analysis; details: Details }) {
   const { t } = useTranslation();
@@ -42,9 +41,9 @@ export function ReportMark({ analysis, details }: { analysis: Analysis; details:
             size="xs"
             aria-label={t("report.findingType")}
             disabled={disabled}
-            data={TYPES.map((value) => ({ value, label: t(`finding.${value}`) }))}
+            data={FINDING_TYPES.map((value) => ({ value, label: t(`finding.${value}`) }))}
             value={stored.type}
-            onChange={(event) => save({ type: TYPES[event.currentTarget.selectedIndex] })}
+            onChange={(event) => save({ type: FINDING_TYPES[event.currentTarget.selectedIndex] })}
           />
           {transcripts.length > 1 && (
             <NativeSelect

@@ -1,7 +1,7 @@
 import { Anchor, Group, Text, UnstyledButton } from "@mantine/core";
 import { useTranslation } from "react-i18next";
 import type { Analysis } from "@/features/analysis/queries";
-import { useCan, useFormat } from "@/lib/session";
+import { useByline, useCan } from "@/lib/session";
 import { CLASS_TONES, CLASSES, ClassTag } from "@/ui/ClassTag";
 import tones from "@/ui/tones.module.css";
 import { useVerdict } from "../judgements";
@@ -11,7 +11,7 @@ import { Section } from "./Section";
 
 export function Verdict({ analysis, details: { variant, verdicts } }: { analysis: Analysis; details: Details }) {
   const { t } = useTranslation();
-  const format = useFormat();
+  const byline = useByline();
   const canEdit = useCan("edit");
   const verdict = useVerdict(analysis, variant.variant_hash);
   const current = variant.my_verdict;
@@ -43,7 +43,7 @@ export function Verdict({ analysis, details: { variant, verdicts } }: { analysis
         <Group key={entry.id} gap="xs" justify="space-between">
           <ClassTag value={entry.pathogenicity} long />
           <Text size="xs" c="dimmed">
-            {t("common.byAt", { user: entry.created_by, date: format.dateTime(entry.creation_timestamp) })}
+            {byline(entry.created_by, entry.creation_timestamp)}
           </Text>
         </Group>
       ))}

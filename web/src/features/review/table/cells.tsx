@@ -7,7 +7,7 @@ import { useCan, useFormat } from "@/lib/session";
 import { useMark } from "../judgements";
 import type { Variant } from "../queries";
 import { isDoubt } from "../terms";
-import { ClinVarTag, Dimmed, Stars, useConsequenceText } from "../values";
+import { ClinVarTag, Dimmed, Stars, useConsequenceText, useGenotypeText } from "../values";
 import classes from "./VariantTable.module.css";
 
 interface Props {
@@ -71,9 +71,8 @@ export function CodingNameCell({ variant: { hgvsc, variant_id } }: Props) {
   return <Clipped text={hgvsc ?? variant_id} look={hgvsc ? undefined : "dimmed"} />;
 }
 
-export function GenotypeCell({ variant: { genotype_type, genotype } }: Props) {
-  const { t } = useTranslation();
-  return <Clipped text={genotype_type ? t(`genotype.${genotype_type}`) : genotype} />;
+export function GenotypeCell({ variant }: Props) {
+  return <Clipped text={useGenotypeText(variant)} />;
 }
 
 export function DepthCell({ variant: { depth } }: Props) {
