@@ -85,6 +85,8 @@ type Caller struct {
 	Role     Role
 	// Scope is empty unless the request came with a token.
 	Scope Scope
+	// ImpersonatorID is the system administrator who acts as this user, or 0.
+	ImpersonatorID int64
 }
 
 // Can reports whether the caller has a permission.
