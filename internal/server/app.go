@@ -35,6 +35,8 @@ import (
 	"github.com/variantry/variantry/internal/platform/database"
 	"github.com/variantry/variantry/internal/platform/datadir"
 	"github.com/variantry/variantry/internal/platform/jobs"
+	"github.com/variantry/variantry/internal/platform/mail"
+	"github.com/variantry/variantry/internal/platform/secret"
 	"github.com/variantry/variantry/internal/workflow/bucket"
 	"github.com/variantry/variantry/internal/workflow/demo"
 	"github.com/variantry/variantry/internal/workflow/intake"
@@ -66,6 +68,8 @@ type App struct {
 	oncoKB      oncokb.Service
 	occurrences occurrence.Service
 	families    family.Service
+	mail        mail.Service
+	secrets     secret.Box
 	// storeOrigin is where browsers send parts, if that is not the server.
 	storeOrigin string
 }
@@ -81,6 +85,8 @@ type Config struct {
 	PubMed string
 	// PubMedEmail is where NCBI can reach the operator.
 	PubMedEmail string
+	// Mail, if it names a server, lets the installation write to its users.
+	Mail mail.Config
 	// OncoKB, if it has an address, can be asked about alterations.
 	OncoKB oncokb.Client
 	// Executor runs read pipelines. Without one they run on this machine.
@@ -106,6 +112,9 @@ func (c Config) Open(ctx context.Context, dir datadir.Dir, db *database.DB, logg
 		return nil, err
 	}
 	app.wire(db, blobs)
+	if err := app.wireAccess(c, dir); err != nil {
+		return nil, err
+	}
 	app.literature.Address, app.literature.Email = c.PubMed, c.PubMedEmail
 	app.oncoKB.Client = c.OncoKB
 	app.occurrences.Dir = dir.Occurrences()

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/variantry/variantry/internal/lab/site"
 	"github.com/variantry/variantry/internal/platform/audit"
 	"github.com/variantry/variantry/internal/platform/database"
 	"github.com/variantry/variantry/internal/platform/identity"
@@ -79,7 +80,11 @@ func (s *Service) find(ctx context.Context, hash string) (Session, error) {
 	if errors.Is(err, sql.ErrNoRows) {
 		return Session{}, nil
 	}
-	return Session{Caller: row.caller(), CSRFToken: row.CSRFToken}, err
+	session := Session{Caller: row.caller(), CSRFToken: row.CSRFToken}
+	if err == nil {
+		session.Caller.SubSites, err = site.SubSites(ctx, s.DB.Conn, row.SiteID)
+	}
+	return session, err
 }
 
 // SignOut ends a session.

@@ -98,7 +98,7 @@ type Settings struct {
 
 // Changes holds the settings to change. What it omits stays as it is.
 type Changes struct {
-	PreferredLanguage *string `json:"preferred_language,omitempty" enum:"en"`
+	PreferredLanguage *string `json:"preferred_language,omitempty" enum:"en,tr,de,vi,it,es"`
 	Timezone          *string `json:"timezone,omitempty" maxLength:"64"`
 	IGVApp            *bool   `json:"igv_app,omitempty"`
 	TableChanges

@@ -46,6 +46,12 @@ func Get(ctx context.Context, conn database.Conn, id int64) (site Site, err erro
 	return site, err
 }
 
+// SubSites returns the ids of a site's sub-sites.
+func SubSites(ctx context.Context, conn database.Conn, id int64) (ids []int64, err error) {
+	err = conn.Select(ctx, &ids, `SELECT id FROM sites WHERE parent_id = ? ORDER BY id`, id)
+	return ids, err
+}
+
 // Any reports whether the installation has a site.
 func Any(ctx context.Context, conn database.Conn) (found bool, err error) {
 	err = conn.Get(ctx, &found, `SELECT EXISTS (SELECT 1 FROM sites)`)

@@ -87,15 +87,18 @@ type Caller struct {
 	Scope Scope
 	// ImpersonatorID is the system administrator who acts as this user, or 0.
 	ImpersonatorID int64
+	// SubSites are the sub-sites of the caller's site.
+	SubSites []int64
 }
 
-// Can reports whether the caller has a permission.
+// Can reports whether the caller has a permission. An impersonator never signs.
 func (c Caller) Can(permission Permission) bool {
-	return slices.Contains(c.Role.Permissions(), permission) && (c.Scope == "" || c.Scope.Allows(permission))
+	return slices.Contains(c.Role.Permissions(), permission) && (c.Scope == "" || c.Scope.Allows(permission)) &&
+		(c.ImpersonatorID == 0 || permission != Sign)
 }
 
 // Sites returns the sites whose data the caller sees. Every query on such data has `site_id IN (?)` filled from here.
-func (c Caller) Sites() []int64 { return []int64{c.SiteID} }
+func (c Caller) Sites() []int64 { return append([]int64{c.SiteID}, c.SubSites...) }
 
 // System returns the caller for work that the program does for a site by itself.
 func System(siteID int64) Caller { return Caller{SiteID: siteID} }

@@ -81,3 +81,22 @@ type CallCNVs struct {
 
 // Kind implements river.JobArgs.
 func (CallCNVs) Kind() string { return "call_cnvs" }
+
+// Mail writes one letter to a user. ObjectID is what it is about, where the letter needs that.
+type Mail struct {
+	Letter   string `json:"letter"`
+	UserID   int64  `json:"user_id"`
+	ObjectID int64  `json:"object_id,omitempty"`
+}
+
+// Kind implements river.JobArgs.
+func (Mail) Kind() string { return "mail" }
+
+// InsertOpts implements river.JobArgsWithInsertOpts. River's pauses between ten attempts add up to about four hours.
+func (Mail) InsertOpts() river.InsertOpts { return river.InsertOpts{Queue: notices, MaxAttempts: 10} }
+
+// SweepAccess removes the sign-ins, links and counts of attempts whose time is over.
+type SweepAccess struct{}
+
+// Kind implements river.JobArgs.
+func (SweepAccess) Kind() string { return "sweep_access" }

@@ -23,6 +23,9 @@ const transfers = "transfers"
 // pipelines is the queue of jobs that only watch what an executor runs.
 const pipelines = "pipelines"
 
+// notices is the queue of mail, which waits for no transfer.
+const notices = "notices"
+
 // Queue takes jobs and, once started, runs them.
 type Queue struct {
 	// Workers takes the workers, which must be added before Start.
@@ -48,7 +51,7 @@ func Open(ctx context.Context, db *database.DB, logger *slog.Logger) (*Queue, er
 	queue.client, err = river.NewClient(driver, &river.Config{
 		Workers: queue.Workers,
 		// Each job uses every core. A second worker keeps a small sample from waiting behind a genome.
-		Queues:               map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: 2}, transfers: {MaxWorkers: 2}, pipelines: {MaxWorkers: 100}},
+		Queues:               map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: 2}, transfers: {MaxWorkers: 2}, pipelines: {MaxWorkers: 100}, notices: {MaxWorkers: 2}},
 		FetchCooldown:        20 * time.Millisecond,
 		FetchPollInterval:    250 * time.Millisecond,
 		JobTimeout:           30 * time.Minute,
