@@ -250,6 +250,14 @@ linters:
             - github.com/variantry/variantry/internal/lab/review
           deny:
             - { pkg: github.com/variantry/variantry/internal/lab, desc: a feature imports only earlier ones }
+        lab-credit:
+          list-mode: lax
+          files: ["**/internal/lab/credit/**", "**/internal/lab/ticket/**", "**/internal/lab/policy/**", "!$test"]
+          allow:
+            - github.com/variantry/variantry/internal/lab/kit
+            - github.com/variantry/variantry/internal/lab/credit
+          deny:
+            - { pkg: github.com/variantry/variantry/internal/lab, desc: a feature imports only earlier ones }
         lab-report:
           list-mode: lax
           files: ["**/internal/lab/report/**", "!$test"]

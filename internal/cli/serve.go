@@ -30,11 +30,11 @@ func serveCommand(data *string) *cobra.Command {
 	listen := command.Flags().String("listen", "127.0.0.1:8080", "the address to listen on")
 	withDemo := command.Flags().Bool("demo", false, "add a demo site and invented cases to an empty data folder")
 	configure, executor := storageFlags(command), executorFlags(command)
-	access := accessFlags(command)
+	access, support := accessFlags(command), supportFlags(command)
 	command.RunE = func(c *cobra.Command, _ []string) error {
 		config, err := configure()
 		if err == nil {
-			err = access(&config)
+			err = errors.Join(access(&config), support(&config))
 		}
 		if err == nil {
 			config.Executor, err = executor()

@@ -53,7 +53,9 @@ func TestEveryRouteChecksSignInThenTheCSRFHeaderThenTheRole(t *testing.T) {
 				viewer.refused("403 permission_denied", route, "not even an object")
 			}
 		})
-		assert.ElementsMatch(l, append([]string{"GET /api/v1/logged_in/", "POST /api/v1/login/"}, publicVariantRoutes...), public)
+		assert.ElementsMatch(l, append([]string{"GET /api/v1/logged_in/", "POST /api/v1/login/",
+			"GET /api/v1/privacy_notice/", "GET /api/v1/cookie_policy/", "GET /api/v1/data_subject_form/", "GET /api/v1/analytics/",
+		}, publicVariantRoutes...), public)
 		l.refused("403 permission_denied", "PATCH site/info/", object{"name": "Ours"})
 	})
 }
@@ -87,7 +89,7 @@ func TestAnotherSitesObjectsDoNotExist(t *testing.T) {
 		}
 		ours := strings.NewReplacer("analyses/{hash}/", path, "{id}", "1", "{cnv_id}", "1", "{slug}", "our-kit", "{run_id}", "1", "{report_version_id}", "1")
 		eachRoute(ours, func(route string, needs identity.Permission, hasParameter bool) {
-			if body := bodies[filepath.Base(route)]; hasParameter && needs != api.SignedAddress && needs != api.Public {
+			if body := bodies[filepath.Base(route)]; hasParameter && needs != api.SignedAddress && needs != api.Public && !strings.Contains(route, "/ticket") { // staff see every ticket
 				if method, rest, _ := strings.Cut(route, " "+api.Prefix); strings.Count(rest, "/") == 2 && body == nil {
 					body = bodies[method+" "+strings.Split(rest, "/")[0]] // the path ends in the object's id
 				}

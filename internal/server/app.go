@@ -22,6 +22,7 @@ import (
 	"github.com/variantry/variantry/internal/lab/kit"
 	"github.com/variantry/variantry/internal/lab/occurrence"
 	"github.com/variantry/variantry/internal/lab/phenotyping"
+	"github.com/variantry/variantry/internal/lab/policy"
 	"github.com/variantry/variantry/internal/lab/quality"
 	"github.com/variantry/variantry/internal/lab/report"
 	"github.com/variantry/variantry/internal/lab/report/literature"
@@ -42,6 +43,7 @@ import (
 	"github.com/variantry/variantry/internal/workflow/intake"
 	"github.com/variantry/variantry/internal/workflow/releases"
 	"github.com/variantry/variantry/internal/workflow/sheets"
+	"github.com/variantry/variantry/internal/workflow/webhook"
 )
 
 // App is a whole installation.
@@ -68,6 +70,7 @@ type App struct {
 	oncoKB      oncokb.Service
 	occurrences occurrence.Service
 	families    family.Service
+	support     support
 	mail        mail.Service
 	secrets     secret.Box
 	// storeOrigin is where browsers send parts, if that is not the server.
@@ -91,6 +94,10 @@ type Config struct {
 	OncoKB oncokb.Client
 	// Executor runs read pipelines. Without one they run on this machine.
 	Executor pipeline.Executor
+	// Webhooks are told of finished analyses and of signed and frozen reports.
+	Webhooks webhook.Config
+	// Policies replaces the policy texts, and sets up analytics.
+	Policies policy.Config
 }
 
 // Open wires the parts around a data folder that the caller has locked, and a database that it keeps open.
@@ -129,6 +136,7 @@ func (c Config) Open(ctx context.Context, dir datadir.Dir, db *database.DB, logg
 	river.AddWorker(app.queue.Workers, &family.Worker{Service: &app.families, TempDir: dir.Temp()})
 	river.AddWorker(app.queue.Workers, &cnv.Worker{Service: app.cnvs})
 	app.queue.Every(time.Hour, jobs.CleanUp{})
+	app.configureSupport(c)
 	app.wirePipelines(c.Executor, dir)
 	return app, nil
 }
@@ -157,6 +165,7 @@ func (a *App) wire(db *database.DB, blobs blob.Store) {
 	a.wireVariants(reviews)
 	a.wireFamilies(reviews, reports)
 	a.wireCNVs(reviews, reports)
+	a.wireSupport(reports)
 }
 
 // routeSet is a part of a feature.

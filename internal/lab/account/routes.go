@@ -13,7 +13,7 @@ type Me struct {
 	ID          int64                 `json:"id"`
 	Username    string                `json:"username"`
 	Role        identity.Role         `json:"role" enum:"viewer,analyst,reviewer,site_admin,support,system_admin"`
-	Permissions []identity.Permission `json:"permissions" enum:"read,edit,manage_site,manage_reference,upload,manage_installation,sign,archive"`
+	Permissions []identity.Permission `json:"permissions" enum:"read,edit,manage_site,manage_reference,upload,manage_installation,sign,archive,work_tickets"`
 	Settings
 }
 

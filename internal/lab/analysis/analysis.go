@@ -22,6 +22,8 @@ type Service struct {
 	Jobs    *jobs.Queue
 	Sites   *site.Service
 	Uploads *upload.Service
+	// Ended runs in the transaction in which an analysis completes, or fails by itself.
+	Ended func(context.Context, *database.Tx, *Analysis, Status) error
 }
 
 // Analysis is one sample's calls in one run.

@@ -95,14 +95,17 @@ func recordFailure(ctx context.Context, a *Analysis, reason *problem.Problem) fu
 }
 
 func (s *Service) end(ctx context.Context, a *Analysis, status Status, record func(*database.Tx) error) error {
-	return s.DB.InTx(ctx, func(tx *database.Tx) error { return endInTx(ctx, tx, a, status, record) })
+	return s.DB.InTx(ctx, func(tx *database.Tx) error { return s.endInTx(ctx, tx, a, status, record) })
 }
 
-func endInTx(ctx context.Context, tx *database.Tx, a *Analysis, status Status, record func(*database.Tx) error) error {
+func (s *Service) endInTx(ctx context.Context, tx *database.Tx, a *Analysis, status Status, record func(*database.Tx) error) error {
 	if changed, err := setStatus(ctx, tx, a.ID, status); err != nil || !changed {
 		return err
 	}
 	if err := record(tx); err != nil {
+		return err
+	}
+	if err := s.Ended(ctx, tx, a, status); err != nil {
 		return err
 	}
 	return audit.Record(ctx, tx, identity.System(a.SiteID), audit.Event{Kind: "analysis", ID: a.ID, Action: string(status), CaseID: a.CaseID})

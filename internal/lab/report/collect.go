@@ -38,6 +38,8 @@ type Service struct {
 	Quality  *quality.Service
 	Families *family.Service
 	CNVs     *cnv.Service
+	// Approved runs in the transaction in which a version is signed or frozen. The action says which.
+	Approved func(ctx context.Context, tx *database.Tx, v *Version, action string) error
 }
 
 func (s *Service) pictures() *picture.Service { return &picture.Service{DB: s.DB, Blobs: s.Blobs} }

@@ -118,6 +118,8 @@ func (s *Service) change(ctx context.Context, caller identity.Caller, v *Version
 		}
 		if asAuthor {
 			err = v.addAuthor(ctx, tx, caller)
+		} else if action == "signed" {
+			err = s.Approved(ctx, tx, v, action)
 		}
 		return errors.Join(err, v.record(ctx, tx, caller, action))
 	})

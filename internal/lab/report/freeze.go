@@ -62,7 +62,7 @@ func (s *Service) Freeze(ctx context.Context, caller identity.Caller, v *Version
 		if err != nil || !first {
 			return err
 		}
-		return v.afterFreezing(ctx, tx, caller, data, replaced)
+		return errors.Join(s.Approved(ctx, tx, v, "frozen"), v.afterFreezing(ctx, tx, caller, data, replaced))
 	})
 	if err == nil && !first { // someone else froze or changed it meanwhile, and theirs stands
 		err = errors.Join(s.Blobs.Delete(ctx, key), s.Blobs.Delete(ctx, pagesKey(key)))

@@ -15,14 +15,14 @@ import (
 )
 
 var dashboardFields = []string{
-	field.Tier, field.Class, field.MyVerdict, field.ReportType, field.Dismissal, field.Evaluation, field.Label,
+	field.Tier, field.MyVerdict, field.ReportType, field.Dismissal, field.Evaluation, field.Label,
 	"clinvar", "seq_ontology", "genotype_type", "change_type", "filter_status",
 }
 
 // Dashboard is a sample's small variants in figures. It counts what the table shows with no filter.
 type Dashboard struct {
 	Variants   int                       `json:"variants"`
-	Counts     map[string]map[string]int `json:"counts" doc:"By field, the number of variants with each value"`
+	Counts     map[string]map[string]int `json:"counts" doc:"By field, the number of variants with each value. A tumour has oncogenicity, therapy_level and amp_tier in place of acmg"`
 	Candidates int                       `json:"candidates" doc:"The variants in tiers I to III"`
 	Untouched  int                       `json:"untouched_candidates" doc:"Those of them that are neither marked for the report nor dismissed"`
 }
@@ -34,11 +34,15 @@ func (s *Service) Dashboard(ctx context.Context, a *analysis.Analysis, tag strin
 	untouched := variantstore.Filter{All: []variantstore.Filter{candidates, {Not: &variantstore.Filter{Any: []variantstore.Filter{
 		{Field: field.ReportType, In: field.FindingTypes}, {Field: field.Dismissal, In: field.DismissalReasons},
 	}}}}}
+	classes := []string{field.Class}
+	if a.Type().IsSomatic() {
+		classes = []string{field.Oncogenicity, field.TherapyLevel, field.AMPTier}
+	}
 	return d, s.withTable(ctx, a, tag, func(table *variantstore.Table) error {
 		var mutex sync.Mutex
 		group, ctx := errgroup.WithContext(ctx)
 		group.SetLimit(3)
-		for _, name := range dashboardFields {
+		for _, name := range append(classes, dashboardFields...) {
 			group.Go(func() error {
 				counts, err := table.Facet(ctx, name, variantstore.Filter{})
 				mutex.Lock()

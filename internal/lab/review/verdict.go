@@ -98,10 +98,10 @@ func (s *Service) SetVerdict(ctx context.Context, caller identity.Caller, a *ana
 		}
 		err = record(ctx, tx, caller, a, "verdict", `
 			INSERT INTO verdicts (
-				context, variant_hash, transcript_id, variant_name, pathogenicity, condition_name, evidence, rationale,
+				context, variant_hash, transcript_id, variant_name, pathogenicity, condition_name, evidence, rationale, computed,
 				site_id, made_in_case_id, created_by, created_at
-			) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, contextOf(a), verdict.VariantHash, transcript, facts.name(transcript), class,
-			strings.TrimSpace(verdict.Condition), database.AsJSON(append([]string{}, evidence...)), strings.TrimSpace(verdict.Rationale))
+			) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, contextOf(a), verdict.VariantHash, transcript, facts.name(transcript), class,
+			strings.TrimSpace(verdict.Condition), database.AsJSON(append([]string{}, evidence...)), strings.TrimSpace(verdict.Rationale), facts.Computed)
 		if err != nil {
 			return err
 		}

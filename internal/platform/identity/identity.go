@@ -48,6 +48,8 @@ const (
 	ManageReference Permission = "manage_reference"
 	// ManageInstallation is to open and close uploads, and to link sites to providers.
 	ManageInstallation Permission = "manage_installation"
+	// WorkTickets is to see and answer every site's tickets, and to read feedback.
+	WorkTickets Permission = "work_tickets"
 )
 
 // Permissions returns what a role may do. Support staff look, but make no clinical judgement.
@@ -56,7 +58,7 @@ func (r Role) Permissions() []Permission {
 	case Viewer:
 		return []Permission{Read}
 	case Support:
-		return []Permission{Read, Archive}
+		return []Permission{Read, Archive, WorkTickets}
 	case Analyst:
 		return []Permission{Read, Edit, Upload}
 	case Reviewer:
@@ -64,7 +66,7 @@ func (r Role) Permissions() []Permission {
 	case SiteAdmin:
 		return []Permission{Read, Edit, ManageSite, Upload, Archive}
 	case SystemAdmin:
-		return []Permission{Read, Edit, ManageSite, ManageReference, Upload, ManageInstallation, Archive}
+		return []Permission{Read, Edit, ManageSite, ManageReference, Upload, ManageInstallation, Archive, WorkTickets}
 	}
 	return nil
 }

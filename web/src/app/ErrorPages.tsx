@@ -8,6 +8,10 @@ import { Empty } from "@/ui/Empty";
 /** A page's script or style did not arrive, as happens after the server is upgraded. */
 export class ChunkLoadError extends Error {}
 
+/** The same failure of a part that a page loads later, such as the viewer, is a plain error that only this event marks. */
+const failedImports = new Set<unknown>();
+window.addEventListener("vite:preloadError", ({ payload }) => failedImports.add(payload));
+
 function DeadEnd({ name, icon }: { name: "forbidden" | "notFound"; icon: typeof IconLock }) {
   const { t } = useTranslation();
   return (
@@ -27,7 +31,7 @@ export const NotFoundPage = () => <DeadEnd name="notFound" icon={IconMapOff} />;
 export function BrokenPage() {
   const { t } = useTranslation();
   const error = useRouteError();
-  const text = error instanceof ChunkLoadError ? t("errorPage.chunk") : errorText(error);
+  const text = error instanceof ChunkLoadError || failedImports.has(error) ? t("errorPage.chunk") : errorText(error);
   return (
     <Center component="main" h="100dvh">
       <Empty icon={IconAlertTriangle} order={1} title={t("common.loadError")} text={text}>

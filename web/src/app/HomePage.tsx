@@ -8,6 +8,7 @@ import { Queue } from "@/features/analysis/Queue";
 import { analysesQuery } from "@/features/analysis/queries";
 import { Received } from "@/features/report/site/Received";
 import { ReferenceBanner } from "@/features/site/ReferenceBanner";
+import { FeedbackPrompt } from "@/features/ticket/Feedback";
 import { useSite } from "@/lib/session";
 import { Card } from "@/ui/Card";
 import { Loaded } from "@/ui/Loaded";
@@ -23,6 +24,7 @@ export default function HomePage() {
   );
   return (
     <Page trail={[{ label: t("route.home") }]} title={useSite().name} actions={<UploadButton />}>
+      <FeedbackPrompt />
       <Received />
       <ReferenceBanner />
       {Boolean(recent.data?.count) && <Queue />}

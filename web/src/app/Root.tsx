@@ -1,6 +1,7 @@
 import { useDocumentTitle } from "@mantine/hooks";
 import { useTranslation } from "react-i18next";
 import { Outlet, useMatches } from "react-router";
+import { Analytics } from "@/features/policy/Consent";
 import type en from "@/locales/en";
 
 /** What a route keeps as its handle. */
@@ -10,5 +11,10 @@ export function Root() {
   const { t } = useTranslation();
   const title = useMatches().at(-1)?.handle as RouteTitle | undefined;
   useDocumentTitle(title ? `${t("product")} - ${t(`route.${title}`)}` : t("product"));
-  return <Outlet />;
+  return (
+    <>
+      <Outlet />
+      <Analytics page={title} />
+    </>
+  );
 }

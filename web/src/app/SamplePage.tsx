@@ -22,6 +22,7 @@ import { ReportTab } from "@/features/report/ReportTab";
 import { Dashboard } from "@/features/review/dashboard/Dashboard";
 import { marksQuery } from "@/features/review/queries";
 import { Variants } from "@/features/review/Variants";
+import { AskSupport } from "@/features/ticket/AskSupport";
 import { WithViewer } from "@/features/viewer/WithViewer";
 import { useAddress } from "@/lib/address";
 import { runPath } from "@/lib/paths";
@@ -142,7 +143,12 @@ function Sample({ analysis }: { analysis: Analysis }) {
       trail={trail}
       title={analysis.sample_name}
       about={about}
-      actions={analysis.inspection && <InspectionControls analysis={analysis} inspection={analysis.inspection} />}
+      actions={
+        <>
+          <AskSupport analysis={analysis} />
+          {analysis.inspection && <InspectionControls analysis={analysis} inspection={analysis.inspection} />}
+        </>
+      }
       width="full"
     >
       <Warnings warnings={warnings.filter(({ code }) => GRAVE_WARNINGS.includes(code))} />

@@ -1,4 +1,5 @@
 import {
+  IconChartBar,
   IconFileText,
   IconFilter,
   IconHome,
@@ -13,6 +14,7 @@ import { useEffect, useMemo } from "react";
 import { useTranslation } from "react-i18next";
 import { NavLink, Outlet } from "react-router";
 import { UserMenu } from "@/features/account/UserMenu";
+import { TicketsLink } from "@/features/ticket/TicketsLink";
 import { MessagesLink } from "@/features/variant/contact/MessagesLink";
 import { QuickSearch } from "@/features/variant/quick/QuickSearch";
 import { formats } from "@/lib/format";
@@ -29,6 +31,7 @@ const DESTINATIONS = [
   { to: "/classification", title: "classification", icon: IconScale },
   { to: "/filters", title: "filters", icon: IconFilter },
   { to: "/reports", title: "reports", icon: IconFileText },
+  { to: "/statistics", title: "statistics", icon: IconChartBar },
   { to: "/settings", title: "settings", icon: IconSettings },
 ] as const;
 
@@ -54,6 +57,7 @@ export function Shell() {
             {t(`route.${item.title}`)}
           </NavLink>
         ))}
+        <TicketsLink className={classes.link} />
         <MessagesLink className={classes.link} />
         <div className={classes.user}>
           <UserMenu />

@@ -52,6 +52,8 @@ export const router = createHashRouter([
     HydrateFallback: () => null,
     children: [
       page("/login", "login", () => import("@/features/account/LoginPage")),
+      page("/privacy_notice", "privacyNotice", () => import("@/features/policy/PolicyPage")),
+      page("/cookie_policy", "cookiePolicy", () => import("@/features/policy/PolicyPage")),
       {
         Component: Shell,
         loader: requireSession,
@@ -77,6 +79,10 @@ export const router = createHashRouter([
           requireEdit(
             page("/reports/templates/:id", "reportTemplate", () => import("@/features/report/templates/TemplatePage")),
           ),
+          page("/statistics", "statistics", () => import("@/features/statistics/StatisticsPage")),
+          page("/credits", "credits", () => import("@/features/credit/CreditsPage")),
+          page("/tickets", "tickets", () => import("@/features/ticket/TicketsPage")),
+          page("/tickets/:id", "ticket", () => import("@/features/ticket/TicketPage")),
           page("/filters", "filters", () => import("@/features/filter/FiltersPage")),
           page("/settings", "settings", () => import("./SettingsPage")),
           { path: "/403", handle: "forbidden" satisfies RouteTitle, Component: ForbiddenPage },

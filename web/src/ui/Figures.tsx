@@ -11,7 +11,7 @@ interface Figure {
 }
 
 /** A row of large numbers, each of which may lead to what it counts. */
-export function Figures({ figures }: { figures: Figure[] }) {
+export function Figures({ figures, text }: { figures: Figure[]; text?: (value: number) => string }) {
   const format = useFormat();
   return (
     <div className={classes.figures}>
@@ -20,7 +20,7 @@ export function Figures({ figures }: { figures: Figure[] }) {
           <>
             <span>{label}</span>{" "}
             <strong data-alarm={(alarming && Boolean(value)) || undefined}>
-              {value === undefined ? "–" : format.number(value)}
+              {value === undefined ? "–" : (text ?? format.number)(value)}
             </strong>
           </>
         );

@@ -1,7 +1,8 @@
 import { ActionIcon, Menu, Text, useComputedColorScheme, useMantineColorScheme } from "@mantine/core";
-import { IconLogout, IconMoon, IconSun } from "@tabler/icons-react";
+import { IconCoins, IconCookie, IconLogout, IconMoon, IconShieldLock, IconSun } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
+import { Link } from "react-router";
 import { api } from "@/lib/api/client";
 import { useMe } from "@/lib/session";
 
@@ -50,6 +51,17 @@ export function UserMenu() {
           onClick={() => setColorScheme(other)}
         >
           {t(`shell.${other}`)}
+        </Menu.Item>
+        {me.permissions.includes("manage_site") && (
+          <Menu.Item component={Link} to="/credits" leftSection={<IconCoins size={16} />}>
+            {t("route.credits")}
+          </Menu.Item>
+        )}
+        <Menu.Item component={Link} to="/privacy_notice" leftSection={<IconShieldLock size={16} />}>
+          {t("route.privacyNotice")}
+        </Menu.Item>
+        <Menu.Item component={Link} to="/cookie_policy" leftSection={<IconCookie size={16} />}>
+          {t("route.cookiePolicy")}
         </Menu.Item>
         <Menu.Item leftSection={<IconLogout size={16} />} onClick={() => signOut.mutate()}>
           {t("shell.signOut")}

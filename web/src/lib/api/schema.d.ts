@@ -2123,6 +2123,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/analytics/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Whether the operator has set up analytics */
+        get: operations["getAnalytics"];
+        put?: never;
+        /** Count a page view, if the consent cookie is true */
+        post: operations["countView"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/article_count/": {
         parameters: {
             query?: never;
@@ -2415,6 +2433,59 @@ export interface paths {
         patch: operations["updateCommunity"];
         trace?: never;
     };
+    "/api/v1/cookie_policy/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The cookie policy */
+        get: operations["getCookiePolicy"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/credit_prices/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** What analyses and work on tickets cost */
+        get: operations["getPrices"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Change prices */
+        patch: operations["setPrices"];
+        trace?: never;
+    };
+    "/api/v1/credits/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Every site's ledger */
+        get: operations["getAllCredits"];
+        put?: never;
+        /** Give a site credits, or take some back */
+        post: operations["addCredits"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/customers/": {
         parameters: {
             query?: never;
@@ -2427,6 +2498,176 @@ export interface paths {
         put?: never;
         /** Add a customer, with an account that can read what is released to it */
         post: operations["addCustomer"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/dashboard/biomarker_stats/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Tumours by type and by the biomarkers of their cases */
+        get: operations["getBiomarkerStats"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/dashboard/cases/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The cases behind a figure of a summary */
+        get: operations["listDashboardCases"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/dashboard/notes/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Variant notes by time and author */
+        get: operations["getNoteCounts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/dashboard/overridden_pathogenicity/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The site's classes against the computed ones */
+        get: operations["getOverriddenPathogenicity"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/dashboard/panel_performance/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Outcomes and diagnostic yield by kit and gene set */
+        get: operations["getPanelPerformance"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/dashboard/phenotype_counts/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Cases by phenotype and disease */
+        get: operations["getPhenotypeCounts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/dashboard/resolution_times/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Days from upload to a finished case */
+        get: operations["getResolutionTimes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/dashboard/sample_status/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Uploaded samples by their analysis and their review */
+        get: operations["getSampleStatus"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/dashboard/team_performance/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Cases, verdicts and reports by user */
+        get: operations["getTeamPerformance"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/data_subject_form/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The Data Subject Application Form */
+        get: operations["downloadDataSubjectForm"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -2510,6 +2751,23 @@ export interface paths {
         };
         /** An invented sample for the demo's synthetic release */
         get: operations["getExampleVCF"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/feedback/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Every site's feedback */
+        get: operations["listFeedback"];
         put?: never;
         post?: never;
         delete?: never;
@@ -3255,6 +3513,23 @@ export interface paths {
         put?: never;
         /** The genes whose diseases have some terms */
         post: operations["listPhenotypeGenes"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/privacy_notice/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The privacy notice */
+        get: operations["getPrivacyNotice"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -4214,6 +4489,178 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/ticket_attachments/{id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download an attachment */
+        get: operations["downloadAttachment"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/ticket_info/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Those tickets in figures, and the limits on attachments */
+        get: operations["getTicketInfo"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/ticket_messages/{id}/work/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Record the time behind a message of support */
+        put: operations["setTicketWork"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tickets/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The site's tickets or, for staff, every site's */
+        get: operations["listTickets"];
+        put?: never;
+        /** Open a ticket */
+        post: operations["openTicket"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tickets/{id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A ticket with its history */
+        get: operations["getTicket"];
+        /** Change a ticket */
+        put: operations["editTicket"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tickets/{id}/read/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Note that a ticket has been read */
+        post: operations["markTicketRead"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tickets/{id}/reply/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add a message to a ticket */
+        post: operations["replyToTicket"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/token_clients/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Its customers' ledgers */
+        get: operations["getCustomerCredits"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/token_site/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The site's credit ledger */
+        get: operations["getSiteCredits"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/token_subsites/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Its sub-sites' ledgers */
+        get: operations["getSubsiteCredits"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tokens/": {
         parameters: {
             query?: never;
@@ -4353,6 +4800,58 @@ export interface paths {
         head?: never;
         /** Open or close uploads, add providers and link sites to them */
         patch: operations["updateUploadAccess"];
+        trace?: never;
+    };
+    "/api/v1/user_feedback/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Whether the user is to be asked for feedback */
+        get: operations["getFeedbackPrompt"];
+        put?: never;
+        /** Send feedback, and be asked again in 3 months */
+        post: operations["giveFeedback"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/user_feedback/close/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Be asked again in a week */
+        post: operations["closeFeedback"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/user_feedback/dismiss/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Be asked again in 3 months */
+        post: operations["dismissFeedback"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/users/me/": {
@@ -4625,7 +5124,7 @@ export interface components {
             detailed_variant_row_display?: boolean;
             igv_app?: boolean;
             /** @enum {string} */
-            preferred_language?: "en";
+            preferred_language?: "en" | "tr" | "de" | "vi" | "it" | "es";
             /** @description Other tables stay as they are. An empty list brings the usual columns back */
             table_columns?: {
                 [key: string]: components["schemas"]["AccountColumn"][];
@@ -4656,7 +5155,7 @@ export interface components {
             id: number;
             /** @description Reads open in desktop IGV, and not in the panel */
             igv_app: boolean;
-            permissions: ("read" | "edit" | "manage_site" | "manage_reference" | "upload" | "manage_installation" | "sign" | "archive")[];
+            permissions: ("read" | "edit" | "manage_site" | "manage_reference" | "upload" | "manage_installation" | "sign" | "archive" | "work_tickets")[];
             /** @description The language of the panel */
             preferred_language: string;
             /** @enum {string} */
@@ -5522,6 +6021,145 @@ export interface components {
              * @description For which a gVCF gives no depth
              */
             unknown_bases: number;
+        };
+        CreditAccount: {
+            /** @description Top-ups, less corrections */
+            added: number;
+            balance: number;
+            name: string;
+            slug: string;
+            /** @description On analyses and tickets */
+            spent: number;
+        };
+        CreditKitChange: {
+            /** Format: int64 */
+            id: number;
+            /** @description Left out, the kit returns to any_kit */
+            price?: number;
+        };
+        CreditKitPrice: {
+            /** Format: int64 */
+            id: number;
+            name: string;
+            /** @description Otherwise the price is any_kit */
+            own_price: boolean;
+            price: number;
+            site_name: string;
+        };
+        CreditLedger: {
+            accounts: components["schemas"]["CreditAccount"][];
+            /**
+             * Format: int64
+             * @description The number of rows on all pages
+             */
+            count: number;
+            results: components["schemas"]["CreditTransaction"][];
+        };
+        CreditPriceChanges: {
+            any_kit?: number;
+            hour?: number;
+            kits?: components["schemas"]["CreditKitChange"][];
+            no_kit?: number;
+            vcf_kit?: number;
+        };
+        CreditPrices: {
+            /** @description An analysis with a kit that has no price of its own */
+            any_kit: number;
+            /** @description An hour of work on a ticket */
+            hour: number;
+            /** @description The caller's sites' kits or, for a system administrator, all */
+            kits: components["schemas"]["CreditKitPrice"][];
+            /** @description An analysis of reads with no kit */
+            no_kit: number;
+            /** @description An analysis of variant files with the VCF Kit */
+            vcf_kit: number;
+        };
+        CreditTopUp: {
+            amount: number;
+            /** @description Such as the number of an invoice. The site sees it */
+            note?: string;
+            /** @description The site's slug */
+            site: string;
+        };
+        CreditTransaction: {
+            /** @description A charge is negative */
+            amount: number;
+            /** Format: int64 */
+            analysis_id: number | null;
+            /** @description The site's, after this line */
+            balance: number;
+            /** Format: date-time */
+            creation_timestamp: string;
+            /** @description Empty for reads with no kit */
+            kit: string;
+            note: string;
+            site_name: string;
+            /** Format: int64 */
+            ticket_id: number | null;
+            /** Format: int64 */
+            transaction_id: number;
+            /** @enum {string} */
+            transaction_type: "analysis" | "ticket_work" | "top_up" | "correction";
+            /**
+             * Format: int64
+             * @description Minutes; negative if some were taken back
+             */
+            work_time: number;
+        };
+        DashboardChart: {
+            /**
+             * Format: int64
+             * @description The number of cases behind all rows
+             */
+            cases: number;
+            /**
+             * @description A share runs from 0 to 1
+             * @enum {string}
+             */
+            measure: "count" | "median_days" | "share";
+            name: string;
+            /**
+             * Format: int64
+             * @description The number of rows beyond the first 200
+             */
+            omitted: number;
+            /** @description What the rows' counts are divided into, in order */
+            parts: string[];
+            rows: components["schemas"]["DashboardRow"][];
+            /** @description Each row is an interval, and its key is that interval's first day */
+            timeline: boolean;
+            /**
+             * Format: double
+             * @description Of all rows together. A median or a share of nothing is null
+             */
+            value: number | null;
+        };
+        DashboardRow: {
+            /**
+             * Format: int64
+             * @description The number of cases behind it
+             */
+            cases: number;
+            key: string;
+            /** @description A name from the records. Empty where the key is a fixed word, a class or a day */
+            label: string;
+            parts: {
+                [key: string]: number;
+            };
+            /** Format: double */
+            value: number | null;
+        };
+        DashboardSummary: {
+            charts: components["schemas"]["DashboardChart"][];
+            /** @description The period's first day */
+            from: string;
+            /**
+             * @description What one row of a timeline spans
+             * @enum {string}
+             */
+            interval: "day" | "week" | "month" | "year";
+            /** @description Its last day */
+            to: string;
         };
         DosageChange: {
             code: string;
@@ -6775,6 +7413,14 @@ export interface components {
             count: number;
             results: components["schemas"]["Analysis"][];
         };
+        ListFeedback: {
+            /**
+             * Format: int64
+             * @description The number of rows on all pages
+             */
+            count: number;
+            results: components["schemas"]["TicketFeedback"][];
+        };
         ListGap: {
             /**
              * Format: int64
@@ -6870,6 +7516,14 @@ export interface components {
              */
             count: number;
             results: components["schemas"]["ReportTemplate"][];
+        };
+        ListTicket: {
+            /**
+             * Format: int64
+             * @description The number of rows on all pages
+             */
+            count: number;
+            results: components["schemas"]["Ticket"][];
         };
         ListVersion: {
             /**
@@ -7632,6 +8286,31 @@ export interface components {
              * @enum {string}
              */
             status: "initializing" | "mapping" | "trimming" | "calling_variants";
+        };
+        PolicyAnalytics: {
+            configured: boolean;
+        };
+        PolicyBlock: {
+            /** @enum {string} */
+            kind: "heading" | "paragraph" | "list" | "table";
+            /** @description A table's rows, its header first, or a list's items as rows of one cell */
+            rows?: string[][];
+            text?: string;
+        };
+        PolicyText: {
+            blocks: components["schemas"]["PolicyBlock"][];
+            /**
+             * @description Not the one asked for if the operator's text lacks that
+             * @enum {string}
+             */
+            language: "en" | "tr" | "de" | "vi" | "it" | "es";
+            /** @description A day, such as 2030-01-31 */
+            last_updated?: string;
+            title: string;
+        };
+        PolicyView: {
+            /** @description The kind of page, such as samples */
+            page: string;
         };
         Problem: {
             /** @description Stable name of the cause */
@@ -9561,7 +10240,7 @@ export interface components {
              * @description The variants in tiers I to III
              */
             candidates: number;
-            /** @description By field, the number of variants with each value */
+            /** @description By field, the number of variants with each value. A tumour has oncogenicity, therapy_level and amp_tier in place of acmg */
             counts: {
                 [key: string]: {
                     [key: string]: number;
@@ -11595,6 +12274,166 @@ export interface components {
             separator: "tab" | "comma" | "semicolon" | "space";
             /** @description Headers that were not used */
             unknown_columns: string[];
+        };
+        Ticket: {
+            /** Format: int64 */
+            analysis_id: number | null;
+            created_by: string;
+            /** Format: date-time */
+            creation_timestamp: string;
+            critical: boolean;
+            /** Format: int64 */
+            id: number;
+            /** Format: date-time */
+            lastmod_timestamp: string;
+            site_name: string;
+            /** @enum {string} */
+            status: "open" | "received" | "in_progress" | "information_required" | "finished" | "closed";
+            subject: string;
+            /** @enum {string} */
+            type: "analysis_request" | "bug_report" | "feature_request";
+            /** @description The caller was told of an entry, and has not seen it */
+            unread: boolean;
+            /**
+             * Format: int64
+             * @description Minutes, of all its messages
+             */
+            work_time: number;
+        };
+        TicketAttachment: {
+            file_name: string;
+            /** Format: int64 */
+            id: number;
+            sha256: string;
+            /** Format: int64 */
+            size: number;
+        };
+        TicketChanges: {
+            /** @description Ids from the ticket's watchers */
+            add_watchers?: number[];
+            critical?: boolean;
+            remove_watchers?: number[];
+            /** @enum {string} */
+            status?: "open" | "received" | "in_progress" | "information_required" | "finished" | "closed";
+            subject?: string;
+            /** @enum {string} */
+            type?: "analysis_request" | "bug_report" | "feature_request";
+        };
+        TicketDetails: {
+            /** @description Present if the caller can open that analysis */
+            analysis_hash?: string;
+            /** Format: int64 */
+            analysis_id: number | null;
+            created_by: string;
+            /** Format: date-time */
+            creation_timestamp: string;
+            critical: boolean;
+            /** Format: int64 */
+            id: number;
+            /** Format: date-time */
+            lastmod_timestamp: string;
+            /** @description Oldest first */
+            messages: components["schemas"]["TicketMessage"][];
+            /** @description Those to which the caller can move it */
+            next_statuses: ("open" | "received" | "in_progress" | "information_required" | "finished" | "closed")[];
+            site_name: string;
+            /** @enum {string} */
+            status: "open" | "received" | "in_progress" | "information_required" | "finished" | "closed";
+            subject: string;
+            /** @enum {string} */
+            type: "analysis_request" | "bug_report" | "feature_request";
+            /** @description The caller was told of an entry, and has not seen it */
+            unread: boolean;
+            /** @description Those whom the caller can choose, each with whether they watch */
+            watchers: components["schemas"]["TicketWatcher"][];
+            watching: boolean;
+            /**
+             * Format: int64
+             * @description Minutes, of all its messages
+             */
+            work_time: number;
+        };
+        TicketFeedback: {
+            created_by: string;
+            /** Format: date-time */
+            creation_timestamp: string;
+            /** Format: int64 */
+            id: number;
+            message?: string;
+            /** Format: int64 */
+            rating: number;
+            site_name: string;
+        };
+        TicketInfo: {
+            /**
+             * Format: int64
+             * @description An attachment has fewer bytes than this
+             */
+            attachment_limit: number;
+            /** @description By status */
+            counts: {
+                [key: string]: number;
+            };
+            /**
+             * Format: int64
+             * @description On one message
+             */
+            max_attachments: number;
+            /** Format: int64 */
+            unread: number;
+        };
+        TicketMessage: {
+            attachments: components["schemas"]["TicketAttachment"][];
+            /** @description Empty for staff of another site, because a user's name is half of their sign-in */
+            created_by: string;
+            /** Format: date-time */
+            creation_timestamp: string;
+            /** @description Present if the entry changed it */
+            critical?: boolean;
+            from_staff: boolean;
+            /** Format: int64 */
+            id: number;
+            message: string;
+            /**
+             * @description Present if the entry changed it
+             * @enum {string}
+             */
+            status?: "open" | "received" | "in_progress" | "information_required" | "finished" | "closed";
+            /**
+             * Format: int64
+             * @description Minutes
+             */
+            work_time: number;
+        };
+        TicketOpinion: {
+            message?: string;
+            /** Format: int64 */
+            rating: number;
+        };
+        TicketPrompt: {
+            /** Format: date-time */
+            ask_after: string;
+            due: boolean;
+        };
+        TicketReading: {
+            /**
+             * Format: int64
+             * @description The last message that was shown
+             */
+            message_id: number;
+        };
+        TicketWatcher: {
+            /** Format: int64 */
+            id: number;
+            username: string;
+            watching: boolean;
+        };
+        TicketWork: {
+            /**
+             * Format: int64
+             * @description Minutes. It replaces the message's, and the difference is charged or refunded
+             */
+            work_time: number;
         };
         Upload: {
             analysis_parameters: components["schemas"]["UploadParameters"];
@@ -16733,6 +17572,69 @@ export interface operations {
             };
         };
     };
+    getAnalytics: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PolicyAnalytics"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    countView: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: {
+                variantry_consent?: string;
+                variantry_visitor?: string;
+            };
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PolicyView"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     countArticles: {
         parameters: {
             query: {
@@ -17371,6 +18273,165 @@ export interface operations {
             };
         };
     };
+    getCookiePolicy: {
+        parameters: {
+            query?: {
+                lang?: "en" | "tr" | "de" | "vi" | "it" | "es";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PolicyText"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getPrices: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CreditPrices"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    setPrices: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CreditPriceChanges"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CreditPrices"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getAllCredits: {
+        parameters: {
+            query?: {
+                page?: number;
+                pagesize?: number;
+                /** @description A slug */
+                site?: string;
+                type?: "analysis" | "ticket_work" | "top_up" | "correction";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CreditLedger"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    addCredits: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CreditTopUp"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listCustomers: {
         parameters: {
             query?: never;
@@ -17420,6 +18481,389 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReportAddedCustomer"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getBiomarkerStats: {
+        parameters: {
+            query?: {
+                /** @description The first day, such as 2030-01-31. Left out, that of the first upload */
+                from?: string;
+                /** @description The last day. Left out, today */
+                to?: string;
+                /** @description The zone of those days, such as Europe/Istanbul. Left out, UTC */
+                timezone?: string;
+                /** @description Left out, both */
+                family?: "germline" | "somatic";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DashboardSummary"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listDashboardCases: {
+        parameters: {
+            query: {
+                /** @description The first day, such as 2030-01-31. Left out, that of the first upload */
+                from?: string;
+                /** @description The last day. Left out, today */
+                to?: string;
+                /** @description The zone of those days, such as Europe/Istanbul. Left out, UTC */
+                timezone?: string;
+                /** @description Left out, both */
+                family?: "germline" | "somatic";
+                page?: number;
+                pagesize?: number;
+                summary: "team_performance" | "sample_status" | "resolution_times" | "panel_performance" | "overridden_pathogenicity" | "notes" | "phenotype_counts" | "biomarker_stats";
+                chart: string;
+                /** @description A row's key. Left out, the whole chart */
+                row?: string;
+                /** @description A part's key. Left out, every part */
+                part?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListAnalysis"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getNoteCounts: {
+        parameters: {
+            query?: {
+                /** @description The first day, such as 2030-01-31. Left out, that of the first upload */
+                from?: string;
+                /** @description The last day. Left out, today */
+                to?: string;
+                /** @description The zone of those days, such as Europe/Istanbul. Left out, UTC */
+                timezone?: string;
+                /** @description Left out, both */
+                family?: "germline" | "somatic";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DashboardSummary"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getOverriddenPathogenicity: {
+        parameters: {
+            query?: {
+                /** @description The first day, such as 2030-01-31. Left out, that of the first upload */
+                from?: string;
+                /** @description The last day. Left out, today */
+                to?: string;
+                /** @description The zone of those days, such as Europe/Istanbul. Left out, UTC */
+                timezone?: string;
+                /** @description Left out, both */
+                family?: "germline" | "somatic";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DashboardSummary"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getPanelPerformance: {
+        parameters: {
+            query?: {
+                /** @description The first day, such as 2030-01-31. Left out, that of the first upload */
+                from?: string;
+                /** @description The last day. Left out, today */
+                to?: string;
+                /** @description The zone of those days, such as Europe/Istanbul. Left out, UTC */
+                timezone?: string;
+                /** @description Left out, both */
+                family?: "germline" | "somatic";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DashboardSummary"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getPhenotypeCounts: {
+        parameters: {
+            query?: {
+                /** @description The first day, such as 2030-01-31. Left out, that of the first upload */
+                from?: string;
+                /** @description The last day. Left out, today */
+                to?: string;
+                /** @description The zone of those days, such as Europe/Istanbul. Left out, UTC */
+                timezone?: string;
+                /** @description Left out, both */
+                family?: "germline" | "somatic";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DashboardSummary"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getResolutionTimes: {
+        parameters: {
+            query?: {
+                /** @description The first day, such as 2030-01-31. Left out, that of the first upload */
+                from?: string;
+                /** @description The last day. Left out, today */
+                to?: string;
+                /** @description The zone of those days, such as Europe/Istanbul. Left out, UTC */
+                timezone?: string;
+                /** @description Left out, both */
+                family?: "germline" | "somatic";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DashboardSummary"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getSampleStatus: {
+        parameters: {
+            query?: {
+                /** @description The first day, such as 2030-01-31. Left out, that of the first upload */
+                from?: string;
+                /** @description The last day. Left out, today */
+                to?: string;
+                /** @description The zone of those days, such as Europe/Istanbul. Left out, UTC */
+                timezone?: string;
+                /** @description Left out, both */
+                family?: "germline" | "somatic";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DashboardSummary"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getTeamPerformance: {
+        parameters: {
+            query?: {
+                /** @description The first day, such as 2030-01-31. Left out, that of the first upload */
+                from?: string;
+                /** @description The last day. Left out, today */
+                to?: string;
+                /** @description The zone of those days, such as Europe/Istanbul. Left out, UTC */
+                timezone?: string;
+                /** @description Left out, both */
+                family?: "germline" | "somatic";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DashboardSummary"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    downloadDataSubjectForm: {
+        parameters: {
+            query?: {
+                lang?: "en" | "tr" | "de" | "vi" | "it" | "es";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    "Content-Disposition"?: string;
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/pdf": string;
                 };
             };
             /** @description Error */
@@ -17584,6 +19028,38 @@ export interface operations {
                 };
                 content: {
                     "application/gzip": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listFeedback: {
+        parameters: {
+            query?: {
+                page?: number;
+                pagesize?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListFeedback"];
                 };
             };
             /** @description Error */
@@ -19348,6 +20824,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PhenotypingGene"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getPrivacyNotice: {
+        parameters: {
+            query?: {
+                lang?: "en" | "tr" | "de" | "vi" | "it" | "es";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PolicyText"];
                 };
             };
             /** @description Error */
@@ -21761,6 +23268,427 @@ export interface operations {
             };
         };
     };
+    downloadAttachment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getTicketInfo: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TicketInfo"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    setTicketWork: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TicketWork"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TicketDetails"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listTickets: {
+        parameters: {
+            query?: {
+                page?: number;
+                pagesize?: number;
+                /** @description active is all but finished and closed */
+                status?: "active" | "open" | "received" | "in_progress" | "information_required" | "finished" | "closed";
+                type?: "analysis_request" | "bug_report" | "feature_request";
+                only?: "critical" | "watched" | "unread";
+                /** @description Part of the subject, or the id */
+                search?: string;
+                analysis_id?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListTicket"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    openTicket: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    analysis_hash?: string;
+                    attachments?: string[];
+                    critical?: boolean;
+                    message?: string;
+                    subject: string;
+                    /** @description One of analysis_request, bug_report, feature_request */
+                    type: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TicketDetails"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getTicket: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TicketDetails"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    editTicket: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TicketChanges"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TicketDetails"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    markTicketRead: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TicketReading"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    replyToTicket: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    attachments?: string[];
+                    message?: string;
+                    /** @description One of open, received, in_progress, information_required, finished, closed */
+                    status?: string;
+                    /** @description Minutes; for staff only */
+                    work_time?: number;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TicketDetails"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCustomerCredits: {
+        parameters: {
+            query?: {
+                page?: number;
+                pagesize?: number;
+                /** @description A slug */
+                site?: string;
+                type?: "analysis" | "ticket_work" | "top_up" | "correction";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CreditLedger"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getSiteCredits: {
+        parameters: {
+            query?: {
+                page?: number;
+                pagesize?: number;
+                /** @description A slug */
+                site?: string;
+                type?: "analysis" | "ticket_work" | "top_up" | "correction";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CreditLedger"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getSubsiteCredits: {
+        parameters: {
+            query?: {
+                page?: number;
+                pagesize?: number;
+                /** @description A slug */
+                site?: string;
+                type?: "analysis" | "ticket_work" | "top_up" | "correction";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CreditLedger"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listTokens: {
         parameters: {
             query?: never;
@@ -22154,6 +24082,120 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["SiteAccess"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getFeedbackPrompt: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TicketPrompt"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    giveFeedback: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TicketOpinion"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    closeFeedback: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    dismissFeedback: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {

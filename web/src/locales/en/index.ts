@@ -14,6 +14,8 @@ import quality from "./quality.json";
 import reference from "./reference.json";
 import report from "./report.json";
 import reportProblems from "./report-problems.json";
+import statistics from "./statistics.json";
+import support from "./support.json";
 import table from "./table.json";
 import tumour from "./tumour.json";
 import upload from "./upload.json";
@@ -29,6 +31,8 @@ type Texts = typeof panel &
   typeof events &
   typeof family &
   typeof filters &
+  typeof statistics &
+  typeof support &
   typeof table &
   typeof report &
   typeof reportProblems &
@@ -53,6 +57,8 @@ for (const file of [
   events,
   family,
   filters,
+  statistics,
+  support,
   table,
   report,
   reportProblems,

@@ -4,6 +4,7 @@ import { Fragment, type ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { InspectionHistory } from "@/features/analysis/inspection/History";
 import { type Analysis, below } from "@/features/analysis/queries";
+import { AMP_TIERS, AmpTag, LEVELS, LevelTag, ONCOGENICITIES, OncogenicityTag } from "@/features/oncology/tags";
 import { api, body, type Schemas } from "@/lib/api/client";
 import { useFormat } from "@/lib/session";
 import en from "@/locales/en";
@@ -59,6 +60,15 @@ function Charts({ counts }: Pick<Schemas["ReviewDashboard"], "counts">) {
     <div className={classes.cards}>
       {chart("tier", TIERS, tier)}
       {chart("acmg", CLASSES, ofClass)}
+      {chart("oncogenicity", ONCOGENICITIES, (value) => (
+        <OncogenicityTag value={value} />
+      ))}
+      {chart("therapy_level", LEVELS, (value) => (
+        <LevelTag value={value} />
+      ))}
+      {chart("amp_tier", AMP_TIERS, (value) => (
+        <AmpTag value={value} />
+      ))}
       {chart("my_verdict", CLASSES, ofClass)}
       {chart("dismissal", keysOf(en.dismissal.reason), (value) => t(`dismissal.reason.${value}`))}
       {chart("evaluation", keysOf(en.evaluation.result), (value) => t(`evaluation.result.${value}`))}
