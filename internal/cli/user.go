@@ -15,27 +15,34 @@ import (
 )
 
 func userCommand(data *string) *cobra.Command {
-	var siteSlug, roleName string
+	var siteSlug, roleName, email string
 	add := accountCommand(data, "add NAME --site SLUG --role R", "Add a user, and their site if it is new",
 		func(c *cobra.Command, accounts *account.Service, name, password string) error {
 			role, err := identity.ParseRole(roleName)
 			if err != nil {
 				return err
 			}
-			if _, err = accounts.Add(c.Context(), account.NewUser{Username: name, Password: password, Role: role, SiteSlug: siteSlug}); err == nil {
+			if _, err = accounts.Add(c.Context(), account.NewUser{Username: name, Password: password, Email: email, Role: role, SiteSlug: siteSlug}); err == nil {
 				c.PrintErrf("Added %s to site %s as %s\n", name, siteSlug, role)
 			}
 			return err
 		})
 	add.Flags().StringVar(&siteSlug, "site", "", "the site's slug")
 	add.Flags().StringVar(&roleName, "role", "", "one of "+strings.Trim(fmt.Sprint(identity.Roles), "[]"))
+	add.Flags().StringVar(&email, "email", "", "the user's e-mail address")
 	require(add, "site", "role")
 
 	password := accountCommand(data, "password NAME", "Set a user's password and end their sessions",
 		func(c *cobra.Command, accounts *account.Service, name, password string) error {
 			return accounts.SetPassword(c.Context(), name, password)
 		})
-	return group("user", "Add users and set their passwords", add, password)
+	twoFactor := &cobra.Command{
+		Use: "reset-two-factor NAME", Short: "Turn off the two-factor codes of a user who has lost them", Args: oneArgument("one username"),
+		RunE: func(c *cobra.Command, args []string) error {
+			return withAccounts(c, *data, func(accounts *account.Service) error { return accounts.ResetTwoFactor(c.Context(), args[0]) })
+		},
+	}
+	return group("user", "Add users and reset their credentials", add, password, twoFactor)
 }
 
 // accountCommand returns a command that takes a username and, because arguments can be seen by every user of the

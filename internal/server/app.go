@@ -6,6 +6,7 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"net/netip"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -38,6 +39,7 @@ import (
 	"github.com/variantry/variantry/internal/platform/jobs"
 	"github.com/variantry/variantry/internal/platform/mail"
 	"github.com/variantry/variantry/internal/platform/secret"
+	"github.com/variantry/variantry/internal/workflow/about"
 	"github.com/variantry/variantry/internal/workflow/bucket"
 	"github.com/variantry/variantry/internal/workflow/demo"
 	"github.com/variantry/variantry/internal/workflow/intake"
@@ -73,6 +75,7 @@ type App struct {
 	support     support
 	mail        mail.Service
 	secrets     secret.Box
+	proxies     []netip.Prefix
 	// storeOrigin is where browsers send parts, if that is not the server.
 	storeOrigin string
 }
@@ -90,6 +93,10 @@ type Config struct {
 	PubMedEmail string
 	// Mail, if it names a server, lets the installation write to its users.
 	Mail mail.Config
+	// OIDC, if it names an issuer, lets users sign in there.
+	OIDC account.OIDC
+	// TrustedProxies are believed about a client's address, as this machine is.
+	TrustedProxies []netip.Prefix
 	// OncoKB, if it has an address, can be asked about alterations.
 	OncoKB oncokb.Client
 	// Executor runs read pipelines. Without one they run on this machine.
@@ -160,6 +167,7 @@ func (a *App) wire(db *database.DB, blobs blob.Store) {
 	a.Demo = &demo.Service{DB: db, Sites: sites, Accounts: a.Accounts, Uploads: a.Uploads, Analyses: a.analyses}
 	a.releases = &releases.Service{DB: db, Catalog: a.Catalog, Logger: a.logger}
 	a.features = append(a.features, sites, a.releases, a.Accounts, a.Uploads, a.analyses, phenotypes, reviews, routeSet(reviews.RankingRoutes), reports, a.Demo)
+	a.features = append(a.features, &about.Service{Sites: sites, Accounts: a.Accounts})
 	a.oncoKB.Review = reviews
 	a.features = append(a.features, routeSet(sheets.Routes), &a.literature, &a.oncoKB)
 	a.wireVariants(reviews)

@@ -19,16 +19,6 @@ import (
 	"github.com/variantry/variantry/internal/workflow/sheets"
 )
 
-func init() {
-	moreBodies = append(moreBodies, func(variant string) map[string]object {
-		return map[string]object{
-			"PATCH runs": {"name": "Renamed"}, "PATCH analyses": {"sample_name": "Renamed"},
-			"bulk_notes": {"identifiers": []string{variant}, "notes": "x"}, "bulk_dismissal": {"identifiers": []string{variant}, "reason": ""},
-			"variant_dismissal": {"variant_hash": variant, "reason": ""}, "variant_label": {"variant_hash": variant, "label": ""},
-		}
-	})
-}
-
 // twoCases is a site with two analysed samples that share a variant, and a second analyst.
 type twoCases struct {
 	lab

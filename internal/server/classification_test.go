@@ -13,13 +13,6 @@ import (
 	"github.com/variantry/variantry/internal/platform/identity"
 )
 
-func init() {
-	moreBodies = append(moreBodies, func(variant string) map[string]object {
-		subject := object{"variant_hash": variant}
-		return map[string]object{"acmg_explanations": subject, "autopat": subject, "case_evidence": subject, "vp_explanation": subject}
-	})
-}
-
 func notations(c review.Calculation) (codes []string) {
 	for _, counted := range c.Counted {
 		codes = append(codes, counted.Notation)

@@ -18,13 +18,6 @@ import (
 	"github.com/variantry/variantry/internal/platform/identity"
 )
 
-func init() {
-	moreBodies = append(moreBodies, func(variant string) map[string]object {
-		one := object{"variant_hash": variant}
-		return map[string]object{"event_details": {"variant_hash": variant, "form": "cnv"}, "sv_count_batch": {"identifiers": []string{variant}}, "cnv_score": one, "cnv_evidence": one}
-	})
-}
-
 // eventFile writes a caller's VCF. Each record is a chromosome, a position, a type and an end.
 func eventFile(source, name string, records ...string) []byte {
 	text := "##fileformat=VCFv4.2\n##" + ingest.InventedKey + "=1\n##source=" + source + "\n##INFO=<ID=SVTYPE,Number=1,Type=String,Description=\"\">\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\t" + name + "\n"

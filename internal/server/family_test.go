@@ -20,12 +20,6 @@ import (
 	"github.com/variantry/variantry/internal/platform/identity"
 )
 
-func init() {
-	moreBodies = append(moreBodies, func(variant string) map[string]object {
-		return map[string]object{"family_evidence": {"variant_hash": variant}, "multisample_deletion": {"multisample_id": 1}}
-	})
-}
-
 // bred returns the records of a child, its mother and father, a stranger, and the child again.
 func bred() (records []string) {
 	random := rand.New(rand.NewPCG(1, 2))

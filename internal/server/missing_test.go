@@ -11,12 +11,6 @@ import (
 	"github.com/variantry/variantry/internal/workflow/missing"
 )
 
-func init() {
-	moreBodies = append(moreBodies, func(variant string) map[string]object {
-		return map[string]object{"why_missing": {"query": "DEMO7"}, "sma_occurrence": {"identifiers": []string{variant}}}
-	})
-}
-
 func TestWhyMissing(t *testing.T) {
 	eachLab(t, func(l lab) {
 		l.addKit("Our kit", object{"targets": []byte("chr1\t0\t10000\n")})

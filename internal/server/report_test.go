@@ -19,12 +19,6 @@ import (
 	"github.com/variantry/variantry/internal/platform/identity"
 )
 
-func init() {
-	moreBodies = append(moreBodies, func(string) map[string]object {
-		return map[string]object{"signature": {"password": password}, "rejection": {"comment": "x"}, "amendments": {"reason": "x"}, "release": {"customer_id": 1}}
-	})
-}
-
 // marked returns an analysis whose disease allele is marked as pathogenic.
 func (u user) marked(name string) (path, variant string) {
 	path, variant = u.analyse(name)

@@ -19,10 +19,6 @@ import (
 
 var rare = object{"field": "public_freq", "max": 0.01}
 
-func init() {
-	moreBodies = append(moreBodies, func(string) map[string]object { return map[string]object{"report_filtersets": {"filter_id": 1}} })
-}
-
 // addLockedSets makes the site's first gene set and filter set, which nobody can then delete.
 func (l lab) addLockedSets() {
 	admin := l.addUser("keeper", identity.SiteAdmin, "lab")

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"maps"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
@@ -38,9 +39,10 @@ type object = client.Object
 // lab is a running installation with the synthetic release. Its methods act as ada, an analyst of the site "lab".
 type lab struct {
 	user
-	app *server.App
-	db  *database.DB
-	dir datadir.Dir
+	app     *server.App
+	db      *database.DB
+	dir     datadir.Dir
+	handler http.Handler
 }
 
 // user calls the API, and fails the test on an answer that was not expected.
@@ -50,15 +52,18 @@ type user struct {
 }
 
 // eachLab runs a test on SQLite and, with VARIANTRY_ALL_CASES set, on PostgreSQL too.
-func eachLab(t *testing.T, test func(lab)) {
+func eachLab(t *testing.T, test func(lab)) { eachLabOf(t, server.Config{}, test) }
+
+// eachLabOf is eachLab with an operator's settings.
+func eachLabOf(t *testing.T, config server.Config, test func(lab)) {
 	if os.Getenv("VARIANTRY_ALL_CASES") != "" {
-		eachLabWith(t, server.Config{}, test)
+		eachLabWith(t, config, test)
 		return
 	}
 	db, err := database.OpenSQLite(t.Context(), filepath.Join(t.TempDir(), "test.db"))
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = db.Close() })
-	test(newLab(t, server.Config{}, db))
+	test(newLab(t, config, db))
 }
 
 // eachLabWith always runs a test on both.
@@ -85,7 +90,7 @@ func openLab(t *testing.T, config server.Config, dir datadir.Dir, db *database.D
 		web.Close()
 		assert.NoError(t, errors.Join(app.Close(), unlock()))
 	})
-	l := lab{user{t, client.New(web.URL)}, app, db, dir}
+	l := lab{user{t, client.New(web.URL)}, app, db, dir, web.Config.Handler}
 	l.user = l.addUser("ada", identity.Analyst, "lab")
 	return l
 }
@@ -96,6 +101,12 @@ func (l lab) addUser(name string, role identity.Role, site string) user {
 	added := l.stranger()
 	require.NoError(l, added.SignIn(l.Context(), name, password))
 	return added
+}
+
+// addSubSite returns the first user of a new sub-site of an administrator's site.
+func (l lab) addSubSite(administrator user, slug, name string, role identity.Role) user {
+	administrator.do("POST sites/", object{"slug": slug, "name": slug})
+	return l.addUser(name, role, slug)
 }
 
 func (l lab) stranger() user { return user{l.T, client.New(l.Origin)} }

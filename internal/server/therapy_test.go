@@ -11,16 +11,6 @@ import (
 	"github.com/variantry/variantry/internal/platform/identity"
 )
 
-func init() {
-	moreBodies = append(moreBodies, func(variant string) map[string]object {
-		one, some := object{"variant_hash": variant}, object{"identifiers": []string{variant}}
-		return map[string]object{
-			"tumour_evidence": some, "oncokb": some, "oncogenicity_explanations": one, "oncogenicity_score": one, "oncogenicity_evidence": one,
-			"therapy_assertions": {"profile": "DEMO7 Mutation", "tumour_type": "TISSUE", "drugs": []string{"Inventinib"}, "level": "1", "statement": "Invented"},
-		}
-	})
-}
-
 // addAssertion writes the row itself, because the synthetic release has no tumour types to check it against.
 func (l lab) addAssertion() {
 	require.NoError(l, l.db.Exec(l.Context(), `

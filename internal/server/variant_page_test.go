@@ -20,11 +20,6 @@ import (
 	"github.com/variantry/variantry/internal/workflow/search"
 )
 
-var publicVariantRoutes = []string{
-	"GET /api/v1/variants/annotation_search/", "GET /api/v1/variants/variant_hash/annotation_detail/", "POST /api/v1/variants/variant_hash/variant_page_json/",
-	"GET /api/v1/variants/variant_hash/diseases/", "GET /api/v1/variants/variant_hash/phenotypes/",
-}
-
 func TestVariantPagesAndSearch(t *testing.T) {
 	eachLab(t, func(l lab) {
 		path, variant := l.analyse("Sample-one")

@@ -97,11 +97,21 @@ func (c *Client) Call(ctx context.Context, route string, body, into any) (err er
 	return err
 }
 
-// SignIn fetches the CSRF cookie and signs in.
+// SignIn fetches the CSRF cookie and signs in. Like a user who is at work, the client extends its session until ctx ends.
 func (c *Client) SignIn(ctx context.Context, username, password string) error {
 	if err := c.Call(ctx, "GET logged_in/", nil, nil); err != nil {
 		return err
 	}
+	go func() {
+		for ticks := time.Tick(2 * time.Minute); ; {
+			select {
+			case <-ctx.Done():
+				return
+			case <-ticks:
+				_ = c.Call(ctx, "GET extend_session/", nil, nil) // the server may be between two lives
+			}
+		}
+	}()
 	return c.Call(ctx, "POST login/", Object{"username": username, "password": password}, nil)
 }
 

@@ -17,7 +17,8 @@ const (
 	maxTables  = 50
 )
 
-var copyable = strings.Fields(`gene_symbol hgvsc hgvsp seq_ontology variant_id dbsnp acmg related_diseases fraction genotype_type
+// Copyable lists the columns that can be copied, in their usual order.
+var Copyable = strings.Fields(`gene_symbol hgvsc hgvsp seq_ontology variant_id dbsnp acmg related_diseases fraction genotype_type
 	genotype_quality my_verdict exonic_pos public_freq cohort_freq community_freq clinvar_counts clinvar_rating`)
 
 // Column is a field that a table shows.
@@ -41,7 +42,7 @@ type TableChanges struct {
 }
 
 func defaultTableSettings() TableSettings {
-	return TableSettings{CopyOrder: slices.Clone(copyable), Columns: map[string][]Column{}}
+	return TableSettings{CopyOrder: slices.Clone(Copyable), Columns: map[string][]Column{}}
 }
 
 // merge checks the tables that change, and adds those that do not.

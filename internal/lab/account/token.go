@@ -3,8 +3,6 @@ package account
 import (
 	"context"
 	"crypto/rand"
-	"database/sql"
-	"errors"
 	"net/http"
 	"strings"
 
@@ -62,27 +60,22 @@ func (s *Service) AddToken(ctx context.Context, caller identity.Caller, asked Ne
 	return token, err
 }
 
-// Named returns a user as a caller, for the operator's commands.
-func (s *Service) Named(ctx context.Context, username string) (identity.Caller, error) {
-	var user userRow
-	err := s.DB.Find(ctx, "user", &user, `SELECT id, site_id, username, role FROM users WHERE username_key = ?`, database.Fold(username))
-	return user.caller(), err
-}
-
-// Bearer returns the caller behind a token, who is nobody if there is none, or it has expired.
+// Bearer returns the caller behind a token, who is nobody if there is none, it has expired, or its user may not sign in.
 func (s *Service) Bearer(ctx context.Context, secret string) (identity.Caller, error) {
-	var row struct {
-		userRow
-		Scope identity.Scope
+	var token struct {
+		UserID int64 `db:"user_id"`
+		Scope  identity.Scope
 	}
-	err := s.DB.Get(ctx, &row, `
-		SELECT u.id, u.site_id, u.username, u.role, t.scope FROM api_tokens t JOIN users u ON u.id = t.user_id
-		WHERE t.token_hash = ? AND t.expires_at > ?`, HashToken(secret), database.Now())
-	if errors.Is(err, sql.ErrNoRows) {
-		return identity.Caller{}, nil
+	err := s.DB.Get(ctx, &token, `SELECT user_id, scope FROM api_tokens WHERE token_hash = ? AND expires_at > ?`, HashToken(secret), database.Now())
+	if err != nil {
+		return identity.Caller{}, unlessNoRows(err)
 	}
-	caller := row.caller()
-	caller.Scope = row.Scope
+	user, err := userWhere(ctx, s.DB.Conn, `u.id = ?`, token.UserID)
+	if err != nil || !user.admitted() {
+		return identity.Caller{}, err
+	}
+	caller, err := s.withSubSites(ctx, user)
+	caller.Scope = token.Scope
 	return caller, err
 }
 
@@ -106,11 +99,11 @@ func (s *Service) tokenRoutes(a *api.API) {
 			err := s.DB.Select(ctx, &tokens, `SELECT id, name, scope, created_at, expires_at FROM api_tokens WHERE user_id = ? ORDER BY id DESC`, caller.UserID)
 			return api.Reply(tokens, err)
 		})
-	api.Handle(a, api.Route{ID: "addToken", Pattern: "POST tokens/", Needs: identity.Read, SessionOnly: true, Status: http.StatusCreated, Summary: "Make a token for scripts"},
+	api.Handle(a, api.Route{ID: "addToken", Pattern: "POST tokens/", Needs: identity.Read, Credentials: true, Status: http.StatusCreated, Summary: "Make a token for scripts"},
 		func(ctx context.Context, caller identity.Caller, in *api.Body[NewToken]) (*api.Body[Token], error) {
 			return api.Reply(s.AddToken(ctx, caller, in.Body))
 		})
-	api.Handle(a, api.Route{ID: "revokeToken", Pattern: "DELETE tokens/{id}/", Needs: identity.Read, SessionOnly: true, Summary: "End a token"},
+	api.Handle(a, api.Route{ID: "revokeToken", Pattern: "DELETE tokens/{id}/", Needs: identity.Read, Credentials: true, Summary: "End a token"},
 		func(ctx context.Context, caller identity.Caller, in *tokenPath) (*api.None, error) {
 			return nil, s.revoke(ctx, caller, in.ID)
 		})

@@ -1,27 +1,36 @@
-// Package account holds users, their passwords, their sessions and their settings.
+// Package account holds users, their credentials, their sessions and their settings.
 package account
 
 import (
 	"cmp"
 	"context"
+	"database/sql"
+	"errors"
 	"regexp"
-	"time"
-	_ "time/tzdata" // so that time zones work on a machine without its own
 
 	"github.com/variantry/variantry/internal/lab/site"
 	"github.com/variantry/variantry/internal/platform/audit"
 	"github.com/variantry/variantry/internal/platform/database"
 	"github.com/variantry/variantry/internal/platform/identity"
+	"github.com/variantry/variantry/internal/platform/mail"
 	"github.com/variantry/variantry/internal/platform/problem"
-	"github.com/variantry/variantry/internal/platform/settings"
+	"github.com/variantry/variantry/internal/platform/secret"
 )
 
-// Service reads and changes accounts.
-type Service struct{ DB *database.DB }
+// Service reads and changes accounts. The operator's commands need only DB.
+type Service struct {
+	DB      *database.DB
+	Mail    *mail.Service
+	Secrets secret.Box
+	OIDC    OIDC
+
+	discovery discovery
+}
 
 // NewUser describes an account to make. SiteName is used only if the site is new, and defaults to the slug.
 type NewUser struct {
 	Username, Password string
+	Email              string
 	Role               identity.Role
 	SiteSlug, SiteName string
 }
@@ -31,104 +40,103 @@ var validUsername = regexp.MustCompile(`^[\p{L}\p{M}\p{N}@.+_-]{1,150}$`)
 // Add makes an account, and its site if that is new.
 func (s *Service) Add(ctx context.Context, user NewUser) (identity.Caller, error) {
 	added := identity.Caller{Username: user.Username, Role: user.Role}
-	if !validUsername.MatchString(user.Username) {
-		return added, problem.Invalid("invalid_username_error", "A username is 1 to 150 letters, digits or the signs @ . + - _")
-	}
 	if err := checkPassword(user.Password); err != nil {
 		return added, err
 	}
 	hash := hashPassword(user.Password)
 	err := s.DB.InTx(ctx, func(tx *database.Tx) error {
 		home, err := site.Ensure(ctx, tx, user.SiteSlug, cmp.Or(user.SiteName, user.SiteSlug))
-		if err != nil {
+		if added.SiteID = home.ID; err != nil {
 			return err
 		}
-		added.SiteID = home.ID
-		added.UserID, err = tx.Insert(ctx, `
-			INSERT INTO users (site_id, username, username_key, password_hash, role, created_at) VALUES (?, ?, ?, ?, ?, ?)`,
-			home.ID, user.Username, database.Fold(user.Username), hash, user.Role, database.Now())
-		if database.IsDuplicate(err) {
-			return problem.Invalid("username_exists_error", "There is already a user named %s.", user.Username)
-		} else if err != nil {
+		if added.UserID, err = insertUser(ctx, tx, added, hash); err != nil {
 			return err
 		}
-		return audit.Record(ctx, tx, identity.System(home.ID), audit.Event{Kind: "user", ID: added.UserID, Action: "created"})
+		if err := s.changeProfile(ctx, tx, added.UserID, ProfileChanges{Email: &user.Email}, true); err != nil {
+			return err
+		}
+		return record(ctx, tx, identity.System(home.ID), added.UserID, "created")
 	})
 	return added, err
 }
 
-// SetPassword replaces a user's password and ends their sessions.
-func (s *Service) SetPassword(ctx context.Context, username, password string) error {
-	if err := checkPassword(password); err != nil {
-		return err
+func insertUser(ctx context.Context, tx *database.Tx, user identity.Caller, passwordHash string) (int64, error) {
+	if !validUsername.MatchString(user.Username) {
+		return 0, problem.Invalid("invalid_username_error", "A username is 1 to 150 letters, digits or the signs @ . + - _")
 	}
-	hash := hashPassword(password)
-	return s.DB.InTx(ctx, func(tx *database.Tx) error {
-		var user userRow
-		err := tx.Find(ctx, "user", &user, `UPDATE users SET password_hash = ? WHERE username_key = ? RETURNING id, site_id`, hash, database.Fold(username))
-		if err != nil {
-			return err
-		}
-		if err := tx.Exec(ctx, `DELETE FROM sessions WHERE user_id = ?`, user.ID); err != nil {
-			return err
-		}
-		return audit.Record(ctx, tx, identity.System(user.SiteID), audit.Event{Kind: "user", ID: user.ID, Action: "password_set"})
-	})
+	id, err := tx.Insert(ctx, `INSERT INTO users (site_id, username, username_key, password_hash, role, created_at) VALUES (?, ?, ?, ?, ?, ?)`,
+		user.SiteID, user.Username, database.Fold(user.Username), passwordHash, user.Role, database.Now())
+	if database.IsDuplicate(err) {
+		return 0, problem.Invalid("username_exists_error", "There is already a user named %s.", user.Username).With("name", user.Username)
+	}
+	return id, err
 }
 
+// Named returns a user as a caller, for the operator's commands.
+func (s *Service) Named(ctx context.Context, username string) (identity.Caller, error) {
+	user, err := userNamed(ctx, s.DB.Conn, username)
+	if err == nil && user.ID == 0 {
+		err = problem.NotFound("user")
+	}
+	return user.caller(), err
+}
+
+// userRow is a user with their site's rules for signing in.
 type userRow struct {
+	site.SignInRules
 	ID           int64
 	SiteID       int64 `db:"site_id"`
+	ParentID     int64 `db:"parent_id"`
 	Username     string
 	Role         identity.Role
+	Email        string
 	PasswordHash string `db:"password_hash"`
+	OTPSecret    string `db:"otp_secret"`
+	OTPOffered   string `db:"otp_offered"`
+	Active       bool
+	Agreed       bool
+	SiteClosed   bool `db:"site_closed"`
+}
+
+// userWhere returns a user whose ID is 0 if there is none.
+func userWhere(ctx context.Context, conn database.Conn, condition string, args ...any) (user userRow, err error) {
+	err = conn.Get(ctx, &user, `
+		SELECT u.id, u.site_id, u.username, u.role, u.email, u.password_hash, u.otp_secret, u.otp_offered, u.active, u.agreed_at IS NOT NULL AS agreed,
+			coalesce(t.parent_id, 0) AS parent_id, t.idle_minutes, t.require_two_factor, t.require_agreement, `+site.ClosedToAccess+` AS site_closed
+		FROM users u JOIN sites t ON t.id = u.site_id WHERE `+condition, args...)
+	return user, unlessNoRows(err)
+}
+
+func userNamed(ctx context.Context, conn database.Conn, username string) (userRow, error) {
+	if key := database.Fold(username); validUsername.MatchString(key) {
+		return userWhere(ctx, conn, `u.username_key = ?`, key)
+	}
+	return userRow{}, nil
+}
+
+func unlessNoRows(err error) error {
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil
+	}
+	return err
+}
+
+// admitted reports whether a user may be signed in. A closed site keeps out no system administrator, who alone can open it.
+func (u userRow) admitted() bool {
+	return u.Active && (!u.SiteClosed || u.Role == identity.SystemAdmin)
 }
 
 func (u userRow) caller() identity.Caller {
-	return identity.Caller{UserID: u.ID, Username: u.Username, SiteID: u.SiteID, Role: u.Role}
+	return identity.Caller{UserID: u.ID, Username: u.Username, SiteID: u.SiteID, ParentID: u.ParentID, Role: u.Role}
 }
 
-// Settings are a user's choices.
-type Settings struct {
-	PreferredLanguage string `json:"preferred_language" doc:"The language of the panel"`
-	Timezone          string `json:"timezone" doc:"An IANA name. If empty, the panel uses the browser's and reports use UTC"`
-	IGVApp            bool   `json:"igv_app" doc:"Reads open in desktop IGV, and not in the panel"`
-	TableSettings
+func (s *Service) withSubSites(ctx context.Context, user userRow) (caller identity.Caller, err error) {
+	caller = user.caller()
+	caller.SubSites, err = site.SubSites(ctx, s.DB.Conn, user.SiteID)
+	return caller, err
 }
 
-// Changes holds the settings to change. What it omits stays as it is.
-type Changes struct {
-	PreferredLanguage *string `json:"preferred_language,omitempty" enum:"en,tr,de,vi,it,es"`
-	Timezone          *string `json:"timezone,omitempty" maxLength:"64"`
-	IGVApp            *bool   `json:"igv_app,omitempty"`
-	TableChanges
-}
-
-func owner(caller identity.Caller) settings.Owner {
-	return settings.Owner{Kind: "user", ID: caller.UserID}
-}
-
-// Settings returns the caller's settings.
-func (s *Service) Settings(ctx context.Context, caller identity.Caller) (Settings, error) {
-	loaded := Settings{PreferredLanguage: "en", TableSettings: defaultTableSettings()}
-	err := settings.Load(ctx, s.DB.Conn, owner(caller), &loaded)
-	return loaded, err
-}
-
-// Update changes the caller's settings.
-func (s *Service) Update(ctx context.Context, caller identity.Caller, changes Changes) error {
-	if zone := changes.Timezone; zone != nil {
-		if _, err := time.LoadLocation(*zone); err != nil || *zone == "Local" {
-			return problem.Invalid("invalid_timezone_error", "There is no time zone %q.", *zone)
-		}
-	}
-	return s.DB.InTx(ctx, func(tx *database.Tx) error {
-		if err := changes.merge(ctx, tx.Conn, caller); err != nil {
-			return err
-		}
-		if err := settings.Save(ctx, tx, owner(caller), changes); err != nil {
-			return err
-		}
-		return audit.Record(ctx, tx, caller, audit.Event{Kind: "user", ID: caller.UserID, Action: "changed"})
-	})
+// record audits what a caller did to an account.
+func record(ctx context.Context, tx *database.Tx, caller identity.Caller, userID int64, action string) error {
+	return audit.Record(ctx, tx, caller, audit.Event{Kind: "user", ID: userID, Action: action})
 }

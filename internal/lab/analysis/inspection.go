@@ -91,11 +91,13 @@ type Assignee struct {
 	Username string `json:"username"`
 }
 
-// Assignees returns the users of a site who may judge variants.
+// Assignees returns the active users of a site, and of its parent, who may judge variants.
 func (s *Service) Assignees(ctx context.Context, siteID int64) ([]Assignee, error) {
 	roles := slices.DeleteFunc(slices.Clone(identity.Roles), func(r identity.Role) bool { return !slices.Contains(r.Permissions(), identity.Edit) })
 	users := []Assignee{}
-	err := s.DB.Select(ctx, &users, `SELECT id, username FROM users WHERE site_id = ? AND role IN (?) ORDER BY username_key`, siteID, roles)
+	err := s.DB.Select(ctx, &users, `
+		SELECT id, username FROM users WHERE (site_id = ? OR site_id = (SELECT parent_id FROM sites WHERE id = ?)) AND role IN (?) AND active
+		ORDER BY username_key`, siteID, siteID, roles)
 	return users, err
 }
 

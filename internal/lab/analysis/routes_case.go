@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/variantry/variantry/internal/lab/person"
+	"github.com/variantry/variantry/internal/lab/site"
 	"github.com/variantry/variantry/internal/platform/api"
 	"github.com/variantry/variantry/internal/platform/database"
 	"github.com/variantry/variantry/internal/platform/identity"
@@ -49,7 +50,15 @@ func (s *Service) inspectionRoutes(a *api.API) {
 			return api.Reply(s.Resolve(ctx, caller, in.Body))
 		})
 	api.Handle(a, api.Route{ID: "listAssignees", Pattern: "GET assignees/", Needs: identity.Read, Summary: "The users who can be given cases"},
-		func(ctx context.Context, caller identity.Caller, _ *api.None) (*api.Body[[]Assignee], error) {
+		func(ctx context.Context, caller identity.Caller, in *assigneeQuery) (*api.Body[[]Assignee], error) {
+			caller, err := site.Narrow(ctx, s.DB.Conn, caller, in.SiteSlug)
+			if err != nil {
+				return nil, err
+			}
 			return api.Reply(s.Assignees(ctx, caller.SiteID))
 		})
+}
+
+type assigneeQuery struct {
+	SiteSlug string `query:"site_slug" doc:"For the cases of this sub-site"`
 }

@@ -24,6 +24,7 @@ type Run struct {
 	Synthetic      bool            `json:"synthetic" doc:"The run holds an invented sample"`
 	CreatedBy      string          `json:"created_by" db:"created_by"`
 	Created        database.Time   `json:"creation_timestamp" db:"created_at"`
+	SiteID         int64           `json:"-" db:"site_id"`
 	UploadID       int64           `json:"upload_id" db:"upload_id"`
 	Type           upload.Type     `json:"analysis_type" db:"-"`
 	Assembly       genome.Assembly `json:"assembly"`
@@ -41,7 +42,7 @@ func (r runRow) run() Run {
 }
 
 const selectRun = `
-	SELECT r.id, r.hash, r.name, r.created_at, u.username AS created_by, r.upload_id, up.assembly` + upload.SelectChoices + `,
+	SELECT r.id, r.hash, r.name, r.created_at, u.username AS created_by, r.site_id, r.upload_id, up.assembly` + upload.SelectChoices + `,
 		(SELECT count(*) FROM analyses WHERE run_id = r.id) AS analysis_count,
 		(SELECT count(*) FROM analyses WHERE run_id = r.id AND status = '` + string(Completed) + `') AS done_count,
 		(SELECT count(*) FROM analyses WHERE run_id = r.id AND status = '` + string(Failed) + `') AS failed_count,

@@ -143,7 +143,7 @@ func (s *Service) Groups(ctx context.Context, caller identity.Caller, run analys
 		return []Group{}, nil
 	}
 	group := Group{Kit: *run.Kit, Type: string(run.Type)}
-	_, err := s.CheckKit(ctx, caller.SiteID, run.Kit.Slug)
+	_, err := s.CheckKit(ctx, run.SiteID, run.Kit.Slug)
 	if group.Refusal, _ = errors.AsType[*problem.Problem](err); err != nil && group.Refusal == nil {
 		return nil, err
 	}

@@ -141,6 +141,9 @@ func (s *Service) members(ctx context.Context, caller identity.Caller, asked []N
 		if proband = cmp.Or(proband, a); slices.ContainsFunc(members, func(m Member) bool { return m.AnalysisID == a.ID }) {
 			return nil, nil, problem.Invalid("multisample_sample_twice_error", "%s is chosen twice.", a.SampleName).With("sample", a.SampleName)
 		}
+		if a.SiteID != proband.SiteID { // a sub-site's users would see another site's genotypes
+			return nil, nil, problem.Invalid("multisample_sites_error", "All samples must belong to one site.")
+		}
 		if err := cmp.Or(s.checkUsable(ctx, a), checkBeside(a, proband, each)); err != nil {
 			return nil, nil, err
 		}

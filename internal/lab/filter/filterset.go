@@ -68,7 +68,7 @@ func allFilterSets(ctx context.Context, conn database.Conn, caller identity.Call
 
 // Sets returns the caller's temporary sets, the site's saved ones and the built-in ones: those of a type of analysis, or all.
 func (s *Service) Sets(ctx context.Context, caller identity.Caller, of upload.Type) ([]Set, error) {
-	sets, err := allFilterSets(ctx, s.DB.Conn, caller, `s.deleted_at IS NULL`)
+	sets, err := allFilterSets(ctx, s.DB.Conn, caller.Own(), `s.deleted_at IS NULL`)
 	return slices.DeleteFunc(sets, func(set Set) bool { return of != "" && set.AnalysisType != of }), err
 }
 
@@ -145,7 +145,7 @@ func (s *Service) AddSet(ctx context.Context, caller identity.Caller, request Ne
 	}
 	changes := SetChanges{Name: &set.Name, Filter: &request.Filter, Default: request.Default}
 	err = s.DB.InTx(ctx, func(tx *database.Tx) error {
-		same, err := storedFilterSets(ctx, tx.Conn, caller, `s.owner_id = ? AND s.analysis_type = ? AND s.variant_type = ? AND s.name_key = ?`,
+		same, err := storedFilterSets(ctx, tx.Conn, caller.Own(), `s.owner_id = ? AND s.analysis_type = ? AND s.variant_type = ? AND s.name_key = ?`,
 			owner, set.AnalysisType, set.VariantType, key)
 		switch {
 		case err != nil:

@@ -44,7 +44,7 @@ var selectGeneSets = selectHead + `, s.description, v.gene_count` + geneSets.fro
 // GeneSets returns the site's sets by name and then the built-in ones: those of a source, or all, that have a text in their name.
 func (s *Service) GeneSets(ctx context.Context, caller identity.Caller, source, search string) ([]GeneSet, error) {
 	var sets []GeneSet
-	err := s.DB.Select(ctx, &sets, selectGeneSets+` AND s.deleted_at IS NULL ORDER BY s.name_key`, caller.Sites(), caller.UserID)
+	err := s.DB.Select(ctx, &sets, selectGeneSets+` AND s.deleted_at IS NULL ORDER BY s.name_key`, caller.Own().Sites(), caller.UserID)
 	for i := range sets {
 		sets[i].Source = fromUser
 	}

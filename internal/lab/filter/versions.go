@@ -93,6 +93,7 @@ func (k kind) hold(ctx context.Context, tx *database.Tx, caller identity.Caller,
 	if id < 0 {
 		return head, errBuiltIn
 	}
+	caller = caller.Own()
 	if err := tx.Exec(ctx, `UPDATE `+k.name+`s SET version = version WHERE id = ? AND site_id IN (?)`, id, caller.Sites()); err != nil {
 		return head, err
 	}

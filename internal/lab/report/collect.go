@@ -93,7 +93,7 @@ func (s *Service) gather(ctx context.Context, caller identity.Caller, a *analysi
 	if err != nil {
 		return nil, err
 	}
-	chosen, err := s.template(ctx, caller, a, request.Template)
+	chosen, err := s.template(ctx, a, request.Template)
 	if err != nil {
 		return nil, err
 	}
@@ -131,11 +131,11 @@ func (s *Service) gather(ctx context.Context, caller identity.Caller, a *analysi
 	return d, nil
 }
 
-func (s *Service) template(ctx context.Context, caller identity.Caller, a *analysis.Analysis, id int64) (template.Template, error) {
+func (s *Service) template(ctx context.Context, a *analysis.Analysis, id int64) (template.Template, error) {
 	if id == 0 {
 		return s.templates().Default(ctx, a.SiteID, a.Version.Family)
 	}
-	chosen, err := s.templates().Get(ctx, caller, id)
+	chosen, err := s.templates().Get(ctx, identity.System(a.SiteID), id)
 	if err == nil && chosen.Type != a.Version.Family {
 		err = problem.Invalid("template_family_error", "This template is for another type of analysis.")
 	}

@@ -23,10 +23,10 @@ type Customer struct {
 
 const selectCustomer = `SELECT id, slug, name FROM sites WHERE id IN `
 
-// Customers returns those of the caller's site.
+// Customers returns those of the caller's site and its sub-sites.
 func (s *Service) Customers(ctx context.Context, caller identity.Caller) ([]Customer, error) {
 	customers := []Customer{}
-	err := s.DB.Select(ctx, &customers, selectCustomer+`(SELECT customer_id FROM site_customers WHERE site_id = ?) ORDER BY name, id`, caller.SiteID)
+	err := s.DB.Select(ctx, &customers, selectCustomer+`(SELECT customer_id FROM site_customers WHERE site_id IN (?)) ORDER BY name, id`, caller.Sites())
 	return customers, err
 }
 
@@ -58,6 +58,24 @@ func (s *Service) AddCustomer(ctx context.Context, caller identity.Caller, c New
 	})
 }
 
+type customerPath struct {
+	ID int64 `path:"customer_id"`
+}
+
+// removeCustomer takes back all that was released to a customer. Its accounts stay, and have nothing of the site's to see.
+func (s *Service) removeCustomer(ctx context.Context, caller identity.Caller, in *customerPath) (*api.None, error) {
+	return nil, s.DB.InTx(ctx, func(tx *database.Tx) error {
+		err := tx.Find(ctx, "customer", &caller.SiteID, `DELETE FROM site_customers WHERE site_id IN (?) AND customer_id = ? RETURNING site_id`, caller.Sites(), in.ID)
+		if err != nil {
+			return err
+		}
+		return errors.Join(
+			tx.Exec(ctx, `DELETE FROM report_releases WHERE customer_id = ?`, in.ID),
+			audit.Record(ctx, tx, caller, audit.Event{Kind: "site", ID: in.ID, Action: "customer_removed"}),
+		)
+	})
+}
+
 // Release names a customer.
 type Release struct {
 	CustomerID int64 `json:"customer_id"`
@@ -67,7 +85,7 @@ type Release struct {
 // Release lets a customer download a signed version, which this freezes.
 func (s *Service) Release(ctx context.Context, caller identity.Caller, v *Version, release Release) (*Version, error) {
 	var linked bool
-	err := s.DB.Get(ctx, &linked, `SELECT EXISTS (SELECT 1 FROM site_customers WHERE site_id = ? AND customer_id = ?)`, v.SiteID, release.CustomerID)
+	err := s.DB.Get(ctx, &linked, `SELECT EXISTS (SELECT 1 FROM site_customers WHERE site_id IN (?) AND customer_id = ?)`, []int64{v.SiteID, caller.SiteID}, release.CustomerID)
 	switch {
 	case err != nil:
 	case !linked:
@@ -146,7 +164,7 @@ func (s *Service) downloadReceived(ctx context.Context, caller identity.Caller, 
 	if err != nil {
 		return nil, err
 	}
-	caller.SiteID = laboratory // the download belongs in the laboratory's trail
+	caller.SiteID, caller.SubSites = laboratory, nil // the download belongs in the laboratory's trail
 	return s.Export(ctx, caller, v, in.Format)
 }
 
@@ -155,10 +173,11 @@ func (s *Service) customerRoutes(a *api.API) {
 		func(ctx context.Context, caller identity.Caller, _ *api.None) (*api.Body[[]Customer], error) {
 			return api.Reply(s.Customers(ctx, caller))
 		})
-	api.Handle(a, api.Route{ID: "addCustomer", Pattern: "POST customers/", Needs: identity.ManageSite, Status: http.StatusCreated, Summary: "Add a customer, with an account that can read what is released to it"},
+	api.Handle(a, api.Route{ID: "addCustomer", Pattern: "POST customers/", Needs: identity.ManageSite, Credentials: true, Status: http.StatusCreated, Summary: "Add a customer, with an account that can read what is released to it"},
 		func(ctx context.Context, caller identity.Caller, in *api.Body[NewCustomer]) (*api.Body[AddedCustomer], error) {
 			return api.Reply(s.AddCustomer(ctx, caller, in.Body))
 		})
+	api.Handle(a, api.Route{ID: "removeCustomer", Pattern: "DELETE customers/{customer_id}/", Needs: identity.ManageSite, Summary: "Stop working for a customer, and take back its reports"}, s.removeCustomer)
 	api.Handle(a, api.Route{ID: "listReceivedReports", Pattern: "GET received_reports/", Needs: identity.Read, Summary: "The reports that were released to the caller's site"},
 		func(ctx context.Context, caller identity.Caller, in *api.Paging) (*api.Body[api.List[Received]], error) {
 			return api.Reply(s.Received(ctx, caller, *in))

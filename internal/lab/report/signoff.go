@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/variantry/variantry/internal/platform/api"
 	"github.com/variantry/variantry/internal/platform/database"
 	"github.com/variantry/variantry/internal/platform/identity"
 	"github.com/variantry/variantry/internal/platform/problem"
@@ -77,6 +78,8 @@ type Signature struct {
 // Sign approves a draft as it stands. Any later change to what it shows voids the signature.
 func (s *Service) Sign(ctx context.Context, caller identity.Caller, v *Version, signature Signature) (*Version, error) {
 	switch {
+	case caller.ImpersonatorID != 0:
+		return nil, api.ErrImpersonating
 	case slices.Contains(v.Authors, caller.Username):
 		return nil, problem.New(http.StatusForbidden, "author_cannot_sign_error", "Someone who has worked on a version cannot sign it.")
 	case !caller.Can(identity.Sign):

@@ -170,12 +170,12 @@ func (s *Service) similarVerdicts(ctx context.Context, a *analysis.Analysis, e *
 		return similar, nil
 	}
 	var rows []verdictRow
-	err := s.DB.Select(ctx, &rows, selectVerdicts+` WHERE `+ofSite+` AND v.kind IN ('cnv', 'sv') AND j.variant_hash <> ? AND`+inForceAnywhere+` ORDER BY j.id DESC`,
+	err := s.DB.Select(ctx, &rows, selectVerdicts+` WHERE `+holdsIn+` AND v.kind IN ('cnv', 'sv') AND j.variant_hash <> ? AND`+inForceAnywhere+` ORDER BY j.id DESC`,
 		a.SiteID, contextOf(a), e.Hash)
 	for _, row := range rows {
 		if key := row.Key.V; key.Assembly == a.Assembly && key.Shape != nil && key.Shape.Type == e.Type() && len(similar) < most {
 			if overlap := e.Shape.Overlap(*key.Shape); overlap >= leastOverlap {
-				similar = append(similar, SimilarVerdict{row.verdict(), key.Event, overlap})
+				similar = append(similar, SimilarVerdict{row.verdict(a.SiteID), key.Event, overlap})
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -8,6 +9,7 @@ import (
 	"github.com/variantry/variantry/internal/engine/variantstore"
 	"github.com/variantry/variantry/internal/lab/analysis"
 	"github.com/variantry/variantry/internal/lab/filter"
+	"github.com/variantry/variantry/internal/lab/site"
 	"github.com/variantry/variantry/internal/platform/identity"
 	"github.com/variantry/variantry/internal/platform/problem"
 )
@@ -38,7 +40,12 @@ func (s *Service) geneSets(ctx context.Context, a *analysis.Analysis, tag string
 		if keys, found := read[key]; found {
 			return keys, nil
 		}
-		set, err := s.Sets.GeneSet(ctx, identity.System(a.SiteID), id, version)
+		home, err := site.Get(ctx, s.DB.Conn, a.SiteID)
+		if err != nil {
+			return nil, err
+		}
+		// A parent's users filter a sub-site's samples with their own sets.
+		set, err := s.Sets.GeneSet(ctx, identity.Caller{SiteID: *cmp.Or(home.ParentID, &home.ID), SubSites: []int64{home.ID}}, id, version)
 		if problem.CodeOf(err) != "" {
 			return nil, filter.ErrNoGeneSet
 		} else if err != nil {

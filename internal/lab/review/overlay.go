@@ -8,6 +8,7 @@ import (
 	"github.com/variantry/variantry/internal/engine/field"
 	"github.com/variantry/variantry/internal/engine/variantstore"
 	"github.com/variantry/variantry/internal/lab/analysis"
+	"github.com/variantry/variantry/internal/lab/site"
 	"github.com/variantry/variantry/internal/platform/database"
 )
 
@@ -35,6 +36,9 @@ func contextOf(a *analysis.Analysis) string { return contextFor(a.Synthetic, a.T
 const (
 	ofSite = `j.site_id = ? AND j.context = ?`
 	ofCase = `j.site_id = ? AND j.case_id = ?`
+	// holdsAt is for verdicts, which a sub-site also takes from its parent. Of the two sites' verdicts the newer stands.
+	holdsAt = `j.site_id IN (` + site.VerdictSources + `)`
+	holdsIn = holdsAt + ` AND j.context = ?`
 )
 
 func notesOf(a *analysis.Analysis) ledger {
@@ -42,7 +46,7 @@ func notesOf(a *analysis.Analysis) ledger {
 }
 
 func verdictsOf(a *analysis.Analysis) ledger {
-	return ledger{"verdicts", "pathogenicity", ofSite, []any{a.SiteID, contextOf(a)}}
+	return ledger{"verdicts", "pathogenicity", holdsIn, []any{a.SiteID, contextOf(a)}}
 }
 
 func marksOf(a *analysis.Analysis) ledger {

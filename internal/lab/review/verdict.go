@@ -34,27 +34,31 @@ type verdictRow struct {
 	VariantHash string                  `db:"variant_hash"`
 	Transcript  string                  `db:"transcript_id"`
 	Context     string
+	SiteID      int64                    `db:"site_id"`
 	Name        string                   `db:"variant_name"`
 	Key         database.JSON[alleleKey] `db:"variant_key"`
 }
 
-func (r *verdictRow) verdict() Verdict {
-	r.Evidence = r.Codes.V
+// verdict names the case only to the site that has it.
+func (r *verdictRow) verdict(siteID int64) Verdict {
+	if r.Evidence = r.Codes.V; r.SiteID != siteID {
+		r.MadeIn = ""
+	}
 	return r.Verdict
 }
 
 const selectVerdicts = `
-	SELECT j.pathogenicity, j.condition_name, j.evidence, j.rationale, j.variant_hash, j.transcript_id, j.context,
+	SELECT j.pathogenicity, j.condition_name, j.evidence, j.rationale, j.variant_hash, j.transcript_id, j.context, j.site_id,
 		j.variant_name, v.variant_key,` + selectProvenance + `
 	FROM verdicts j JOIN variants v ON v.hash = j.variant_hash` + joinProvenance
 
 // Verdicts returns the site's verdicts on some variants by hash, the one in force first.
 func (s *Service) Verdicts(ctx context.Context, a *analysis.Analysis, hashes []string) (map[string][]Verdict, error) {
 	var rows []verdictRow
-	err := s.DB.Select(ctx, &rows, selectVerdicts+` WHERE `+ofSite+` AND j.variant_hash IN (?) ORDER BY j.id DESC`, a.SiteID, contextOf(a), hashes)
+	err := s.DB.Select(ctx, &rows, selectVerdicts+` WHERE `+holdsIn+` AND j.variant_hash IN (?) ORDER BY j.id DESC`, a.SiteID, contextOf(a), hashes)
 	history := map[string][]Verdict{}
 	for _, row := range rows {
-		history[row.VariantHash] = append(history[row.VariantHash], row.verdict())
+		history[row.VariantHash] = append(history[row.VariantHash], row.verdict(a.SiteID))
 	}
 	return history, err
 }
@@ -135,6 +139,9 @@ func (j *judged) evidence(codes []string) ([]string, error) {
 const inForceAnywhere = ` j.pathogenicity <> '' AND j.id = (
 	SELECT max(n.id) FROM verdicts n WHERE n.site_id = j.site_id AND n.context = j.context AND n.variant_hash = j.variant_hash)`
 
+// inForceAt chooses the verdicts in force at the site that is its parameter.
+const inForceAt = ` j.pathogenicity <> '' AND j.id IN (SELECT max(j.id) FROM verdicts j WHERE ` + holdsAt + ` GROUP BY j.context, j.variant_hash)`
+
 // SiteVerdict is a verdict in force, with its variant.
 type SiteVerdict struct {
 	Verdict
@@ -153,7 +160,7 @@ type SiteVerdict struct {
 
 // SiteVerdicts returns a page of the site's verdicts in force, newest first.
 func (s *Service) SiteVerdicts(ctx context.Context, caller identity.Caller, paging api.Paging) (list api.List[SiteVerdict], err error) {
-	const where = ` WHERE j.site_id = ? AND` + inForceAnywhere
+	const where = ` WHERE` + inForceAt
 	if err := s.DB.Get(ctx, &list.Count, `SELECT count(*) FROM verdicts j`+where, caller.SiteID); err != nil {
 		return list, err
 	}
@@ -163,7 +170,7 @@ func (s *Service) SiteVerdicts(ctx context.Context, caller identity.Caller, pagi
 	for i, row := range rows {
 		key := row.Key.V
 		list.Results[i] = SiteVerdict{
-			row.verdict(), row.VariantHash, row.Name, string(key.Assembly), key.Chrom, key.Pos, key.Ref, key.Alt, row.Transcript,
+			row.verdict(caller.SiteID), row.VariantHash, row.Name, string(key.Assembly), key.Chrom, key.Pos, key.Ref, key.Alt, row.Transcript,
 			row.Context == "synthetic", row.Context == "somatic", key.Event,
 		}
 	}
@@ -197,8 +204,8 @@ func (s *Service) Stats(ctx context.Context, caller identity.Caller, request Sta
 		Pathogenicity string
 		N             int
 	}
-	err := s.DB.Select(ctx, &totals, `SELECT j.pathogenicity, count(*) AS n FROM verdicts j WHERE `+ofSite+` AND`+inForceAnywhere+
-		` GROUP BY j.pathogenicity`, caller.SiteID, within)
+	err := s.DB.Select(ctx, &totals, `SELECT j.pathogenicity, count(*) AS n FROM verdicts j WHERE`+inForceAt+
+		` AND j.context = ? GROUP BY j.pathogenicity`, caller.SiteID, within)
 	for _, total := range totals {
 		stats.Site[total.Pathogenicity] = total.N
 	}
@@ -214,15 +221,15 @@ func (s *Service) Stats(ctx context.Context, caller identity.Caller, request Sta
 	}
 	var rows []struct {
 		Hash, Pathogenicity string
-		Site                int64
+		Ours                bool
 	}
 	err = s.DB.Select(ctx, &rows, `
-		SELECT j.variant_hash AS hash, j.pathogenicity, j.site_id AS site FROM verdicts j
-		WHERE j.variant_hash IN (?) AND j.context = ? AND (j.site_id = ? OR`+inForceAnywhere+`) ORDER BY j.id`,
-		request.VariantIdentifiers, within, caller.SiteID)
+		SELECT j.variant_hash AS hash, j.pathogenicity, `+holdsAt+` AS ours FROM verdicts j
+		WHERE j.variant_hash IN (?) AND j.context = ? AND (`+holdsAt+` OR`+inForceAnywhere+`) ORDER BY j.id`,
+		caller.SiteID, request.VariantIdentifiers, within, caller.SiteID)
 	for _, row := range rows {
 		v := stats.Variants[row.Hash]
-		if row.Site != caller.SiteID {
+		if !row.Ours {
 			v.Community[row.Pathogenicity]++
 		} else if v.Pathogenicity = row.Pathogenicity; row.Pathogenicity != "" {
 			v.History[row.Pathogenicity]++

@@ -23,9 +23,10 @@ type Provider struct {
 	Name           string `json:"name" maxLength:"120" pattern:"^[^\\x00-\\x1f]*[^\\x00-\\x20][^\\x00-\\x1f]*$"`
 	UploadsClosed  bool   `json:"uploads_closed" db:"uploads_closed"`
 	SomaticEnabled bool   `json:"somatic_enabled" db:"somatic_enabled"`
+	AccessClosed   *bool  `json:"access_closed,omitempty" db:"access_closed" doc:"Nobody signs in at a site whose providers are all closed"`
 }
 
-const selectProvider = `SELECT id, slug, name, uploads_closed, somatic_enabled FROM providers`
+const selectProvider = `SELECT id, slug, name, uploads_closed, somatic_enabled, access_closed FROM providers`
 
 // Providers returns a site's providers, the open ones first.
 func Providers(ctx context.Context, conn database.Conn, siteID int64) ([]Provider, error) {
@@ -107,9 +108,10 @@ func (s *Service) ChangeAccess(ctx context.Context, caller identity.Caller, chan
 	return s.DB.InTx(ctx, func(tx *database.Tx) error {
 		for _, p := range changes.Providers {
 			if err := tx.Exec(ctx, `
-				INSERT INTO providers (slug, name, uploads_closed, somatic_enabled) VALUES (?, ?, ?, ?)
-				ON CONFLICT (slug) DO UPDATE SET name = excluded.name, uploads_closed = excluded.uploads_closed, somatic_enabled = excluded.somatic_enabled`,
-				p.Slug, strings.TrimSpace(p.Name), p.UploadsClosed, p.SomaticEnabled); err != nil {
+				INSERT INTO providers (slug, name, uploads_closed, somatic_enabled, access_closed) VALUES (?, ?, ?, ?, coalesce(?, FALSE))
+				ON CONFLICT (slug) DO UPDATE SET name = excluded.name, uploads_closed = excluded.uploads_closed, somatic_enabled = excluded.somatic_enabled,
+					access_closed = coalesce(?, providers.access_closed)`,
+				p.Slug, strings.TrimSpace(p.Name), p.UploadsClosed, p.SomaticEnabled, p.AccessClosed, p.AccessClosed); err != nil {
 				return err
 			}
 		}
@@ -143,7 +145,8 @@ func Admit(ctx context.Context, conn database.Conn, siteID int64, providerSlug s
 	var closed bool
 	gates, gatesErr := LoadGates(ctx, conn)
 	providers, err := Providers(ctx, conn, siteID)
-	if err = errors.Join(gatesErr, err, conn.Get(ctx, &closed, `SELECT uploads_closed FROM sites WHERE id = ?`, siteID)); err != nil {
+	if err = errors.Join(gatesErr, err, conn.Get(ctx, &closed, `
+		SELECT t.uploads_closed OR coalesce(p.uploads_closed, FALSE) FROM sites t LEFT JOIN sites p ON p.id = t.parent_id WHERE t.id = ?`, siteID)); err != nil {
 		return Provider{}, err
 	}
 	var chosen Provider
@@ -160,7 +163,7 @@ func Admit(ctx context.Context, conn database.Conn, siteID int64, providerSlug s
 		err = problem.New(http.StatusForbidden, "upload_closed_for_provider_error", "Your site is closed to data uploads")
 	case chosen.ID == 0:
 		err = problem.Invalid("missing_provider_error", "An upload needs a commercial provider that is linked to your site.")
-	case chosen.UploadsClosed:
+	case chosen.UploadsClosed || *chosen.AccessClosed:
 		err = problem.New(http.StatusForbidden, "upload_closed_for_end_user_error", "Your active commercial provider is closed to data uploads")
 	case somatic && gates.SomaticClosed:
 		err = problem.New(http.StatusServiceUnavailable, "somatic_closed_error", "Somatic uploads are temporarily closed for maintenance.")

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/variantry/variantry/internal/platform/api"
@@ -11,12 +12,16 @@ import (
 type Info struct {
 	Site
 	Settings
+	SignInRules
+	Machines map[string]MachineSettings `json:"machine_settings" doc:"By the kind of machine"`
 }
 
 // Routes adds the site's routes.
 func (s *Service) Routes(a *api.API) {
 	s.classificationRoutes(a)
 	s.uploadRoutes(a)
+	s.directoryRoutes(a)
+	s.installationRoutes(a)
 	api.Handle(a, api.Route{ID: "getSite", Pattern: "GET site/info/", Needs: identity.Read, Summary: "The caller's site and its settings"},
 		func(ctx context.Context, caller identity.Caller, _ *api.None) (*api.Body[Info], error) {
 			return api.Reply(s.info(ctx, caller))
@@ -60,5 +65,12 @@ func (s *Service) info(ctx context.Context, caller identity.Caller) (info Info, 
 	if info.Site, err = Get(ctx, s.DB.Conn, caller.SiteID); err == nil {
 		info.Settings, err = s.Settings(ctx, caller.SiteID)
 	}
+	machines, machinesErr := s.Machines(ctx, caller.SiteID)
+	info.Machines = map[string]MachineSettings{}
+	for _, machine := range machines {
+		info.Machines[machine.Slug] = machine.Settings
+	}
+	err = cmp.Or(err, machinesErr,
+		s.DB.Get(ctx, &info.SignInRules, `SELECT idle_minutes, require_two_factor, require_agreement FROM sites WHERE id = ?`, caller.SiteID))
 	return info, err
 }

@@ -20,7 +20,7 @@ type Service struct {
 }
 
 // Settings are a site's choices. Each is empty until the site makes it, except that the source is refseq, the
-// machine unknown, and variants outside the kit and extended annotations are shown.
+// machine unknown, and variants outside the kit, extended annotations and the parameters in PDFs are shown.
 type Settings struct {
 	GenomeVersion        string   `json:"genome_version" enum:"hg19,hg38," doc:"The assembly that the upload form starts with"`
 	ReleaseGRCh37        string   `json:"release_grch37" doc:"The release for new GRCh37 analyses, in place of the installation's active one"`
@@ -37,6 +37,8 @@ type Settings struct {
 	LeastRunSize         int      `json:"minimum_run_sample_size" doc:"The CNV table filters by occurrence only in a run with this many tested samples"`
 	MostInRun            int      `json:"maximum_run_occurrence_per_type" doc:"It then hides a call that more other samples have; 0 is half the samples"`
 	OverlapPercent       int      `json:"overlap_percentage" doc:"The reciprocal overlap from which two samples' calls match"`
+	ShowParameters       bool     `json:"show_report_on_pdf" doc:"PDFs have the analysis parameters"`
+	IGVApp               bool     `json:"igv_app" doc:"Reads open in desktop IGV for users who have made no choice"`
 }
 
 // Changes holds the name and the settings to change. What it omits stays as it is.
@@ -58,6 +60,9 @@ type Changes struct {
 	MostInRun            *int                      `json:"maximum_run_occurrence_per_type,omitempty" minimum:"0" maximum:"10000"`
 	OverlapPercent       *int                      `json:"overlap_percentage,omitempty" minimum:"1" maximum:"100"`
 	Machines             map[string]MachineChanges `json:"machine_settings,omitempty" doc:"By the kind of machine"`
+	ShowParameters       *bool                     `json:"show_report_on_pdf,omitempty"`
+	IGVApp               *bool                     `json:"igv_app,omitempty"`
+	SignInChanges
 }
 
 func owner(siteID int64) settings.Owner { return settings.Owner{Kind: "site", ID: siteID} }
@@ -65,7 +70,7 @@ func owner(siteID int64) settings.Owner { return settings.Owner{Kind: "site", ID
 // Settings returns a site's settings.
 func (s *Service) Settings(ctx context.Context, siteID int64) (loaded Settings, err error) {
 	loaded = Settings{AnnotationSource: "refseq", PreferredTranscripts: []string{}, Machine: "unknown", ShowOffTarget: true, ShowExtended: true}
-	loaded.LeastRunSize, loaded.OverlapPercent = 8, 50
+	loaded.LeastRunSize, loaded.OverlapPercent, loaded.ShowParameters = 8, 50, true
 	err = settings.Load(ctx, s.DB.Conn, owner(siteID), &loaded)
 	return loaded, err
 }
@@ -124,7 +129,10 @@ func (s *Service) Update(ctx context.Context, caller identity.Caller, changes Ch
 				return err
 			}
 		}
-		changes.Machines = nil
+		if err := changes.save(ctx, tx, caller); err != nil {
+			return err
+		}
+		changes.Machines, changes.SignInChanges = nil, SignInChanges{}
 		if err := settings.Save(ctx, tx, owner(caller.SiteID), changes); err != nil {
 			return err
 		}

@@ -65,6 +65,10 @@ type Route struct {
 	Needs identity.Permission
 	// SessionOnly keeps tokens from a route that concerns the account itself.
 	SessionOnly bool
+	// Credentials keeps both tokens and impersonators from a route that changes how someone signs in, or speaks for them.
+	Credentials bool
+	// During lists the steps of signing in at which the route already knows its caller.
+	During []Step
 	// MaxBody is the most bytes of a JSON body, if that is not 2 MiB.
 	MaxBody int64
 	// Status is the status of success, if it is not 200, or 204 without a body.
@@ -86,7 +90,7 @@ func Handle[In, Out any](a *API, route Route, handler Handler[In, Out]) {
 	}
 	if route.Needs != Public && route.Needs != SignedAddress {
 		operation.Security = []map[string][]string{{"session": {}}}
-		if !route.SessionOnly && identity.Scope(identity.Edit).Allows(route.Needs) {
+		if !route.SessionOnly && !route.Credentials && identity.Scope(identity.Edit).Allows(route.Needs) {
 			operation.Security = append(operation.Security, map[string][]string{"token": {}})
 		}
 	}
@@ -97,7 +101,11 @@ func Handle[In, Out any](a *API, route Route, handler Handler[In, Out]) {
 		operation.Responses = map[string]*huma.Response{"200": {Description: "The file", Content: binary(route.Gives)}}
 	}
 	huma.Register(a.API, operation, func(ctx context.Context, in *In) (*Out, error) {
-		out, err := handler(ctx, identity.From(ctx), in)
+		caller := route.caller(ctx)
+		if route.Needs == identity.Upload { // only its own site continues an upload
+			caller = caller.Own()
+		}
+		out, err := handler(ctx, caller, in)
 		if _, expected := errors.AsType[*problem.Problem](err); err == nil || expected {
 			return out, err
 		}

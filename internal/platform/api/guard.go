@@ -5,6 +5,7 @@ import (
 	"crypto/subtle"
 	"encoding/json"
 	"net/http"
+	"slices"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
@@ -28,13 +29,31 @@ const (
 	CSRFHeader    = "X-CSRFToken"
 )
 
+// BackgroundHeader marks a request that no user caused, such as polling. It does not put off the automatic sign-out.
+const BackgroundHeader = "X-Background"
+
 // Browser is what the server knows of the client behind a request.
 type Browser struct {
 	// CSRFToken is the session's token or, before sign-in, the cookie's.
 	CSRFToken string
 	// Secure means that the client reached the server over HTTPS.
 	Secure bool
+	// Address is the client's IP address, and Agent its User-Agent.
+	Address, Agent string
+	// Step, if it is set, is what Held must do to finish signing in. Until then most routes take them for nobody.
+	Step Step
+	Held identity.Caller
 }
+
+// Step is a part of signing in that follows the password.
+type Step string
+
+// The steps, in their order.
+const (
+	StepCode      Step = "code"
+	StepTwoFactor Step = "two_factor_setup"
+	StepAgreement Step = "agreement"
+)
 
 type browserKey struct{}
 
@@ -43,12 +62,24 @@ func WithBrowser(ctx context.Context, browser Browser) context.Context {
 	return context.WithValue(ctx, browserKey{}, browser)
 }
 
+// BrowserOf returns the client's details.
+func BrowserOf(ctx context.Context) Browser {
+	browser, _ := ctx.Value(browserKey{}).(Browser)
+	return browser
+}
+
+func (r Route) caller(ctx context.Context) identity.Caller {
+	if browser := BrowserOf(ctx); slices.Contains(r.During, browser.Step) {
+		return browser.Held
+	}
+	return identity.From(ctx)
+}
+
 // Cookie returns a cookie that ends with the browser's session. Scripts can read the CSRF cookie alone. An empty value
 // removes the cookie.
 func Cookie(ctx context.Context, name, value string) http.Cookie {
-	browser, _ := ctx.Value(browserKey{}).(Browser)
 	cookie := http.Cookie{
-		Name: name, Value: value, Path: "/", HttpOnly: name != CSRFCookie, Secure: browser.Secure, SameSite: http.SameSiteLaxMode,
+		Name: name, Value: value, Path: "/", HttpOnly: name != CSRFCookie, Secure: BrowserOf(ctx).Secure, SameSite: http.SameSiteLaxMode,
 	}
 	if value == "" {
 		cookie.MaxAge = -1
@@ -67,9 +98,14 @@ func guard(route Route) func(huma.Context, func(huma.Context)) {
 	}
 }
 
+// The refusals of someone who is signed in.
+var (
+	ErrForbidden     = problem.New(http.StatusForbidden, "permission_denied", "Your access is forbidden")
+	ErrImpersonating = problem.New(http.StatusForbidden, "impersonation_error", "This cannot be done while acting as another user.")
+)
+
 func refuse(request *http.Request, route Route) *problem.Problem {
-	needs, caller := route.Needs, identity.From(request.Context())
-	browser, _ := request.Context().Value(browserKey{}).(Browser)
+	needs, caller, browser := route.Needs, route.caller(request.Context()), BrowserOf(request.Context())
 	carriesToken := browser.CSRFToken != "" &&
 		subtle.ConstantTimeCompare([]byte(request.Header.Get(CSRFHeader)), []byte(browser.CSRFToken)) == 1
 	switch {
@@ -78,8 +114,10 @@ func refuse(request *http.Request, route Route) *problem.Problem {
 		return problem.New(http.StatusUnauthorized, "not_authenticated", "Sign in first.")
 	case request.Method != http.MethodGet && request.Method != http.MethodHead && !carriesToken && caller.Scope == "":
 		return problem.New(http.StatusForbidden, "csrf_error", "A change must carry the %s cookie's value in the %s header.", CSRFCookie, CSRFHeader)
-	case needs != Public && !caller.Can(needs), route.SessionOnly && caller.Scope != "":
-		return problem.New(http.StatusForbidden, "permission_denied", "Your access is forbidden")
+	case needs != Public && !caller.Can(needs), (route.SessionOnly || route.Credentials) && caller.Scope != "":
+		return ErrForbidden
+	case route.Credentials && caller.ImpersonatorID != 0:
+		return ErrImpersonating
 	}
 	return nil
 }

@@ -89,8 +89,9 @@ type Caller struct {
 	Scope Scope
 	// ImpersonatorID is the system administrator who acts as this user, or 0.
 	ImpersonatorID int64
-	// SubSites are the sub-sites of the caller's site.
+	// SubSites are those of the caller's site, and ParentID is its parent, or 0.
 	SubSites []int64
+	ParentID int64
 }
 
 // Can reports whether the caller has a permission. An impersonator never signs.
@@ -101,6 +102,12 @@ func (c Caller) Can(permission Permission) bool {
 
 // Sites returns the sites whose data the caller sees. Every query on such data has `site_id IN (?)` filled from here.
 func (c Caller) Sites() []int64 { return append([]int64{c.SiteID}, c.SubSites...) }
+
+// Own returns the caller without the sub-sites, for what each site keeps to itself, such as its saved filters.
+func (c Caller) Own() Caller {
+	c.SubSites = nil
+	return c
+}
 
 // System returns the caller for work that the program does for a site by itself.
 func System(siteID int64) Caller { return Caller{SiteID: siteID} }

@@ -41,8 +41,11 @@ type Service struct {
 func (s *Service) On() bool { return s != nil && s.Server != "" }
 
 // Link returns the address of one of the panel's routes, such as /tickets. Without a public address it has no host.
-func (s *Service) Link(route string) string {
-	return strings.TrimSuffix(strings.TrimRight(s.PublicURL, "/"), "/panel") + "/panel/#" + route
+func (s *Service) Link(route string) string { return s.Origin() + "/panel/#" + route }
+
+// Origin returns the public address without a path, or "" if there is none.
+func (s *Service) Origin() string {
+	return strings.TrimSuffix(strings.TrimRight(s.PublicURL, "/"), "/panel")
 }
 
 // Compose sets the composer of a letter that needs more than its recipient. It must be called before jobs start.

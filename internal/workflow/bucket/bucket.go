@@ -24,6 +24,7 @@ import (
 	"github.com/variantry/variantry/internal/platform/identity"
 	"github.com/variantry/variantry/internal/platform/jobs"
 	"github.com/variantry/variantry/internal/platform/problem"
+	"github.com/variantry/variantry/internal/platform/settings"
 )
 
 // Source is a bucket from which one site can import.
@@ -72,7 +73,9 @@ type Service struct {
 
 func (s *Service) sourcesOf(ctx context.Context, siteID int64) ([]Source, error) {
 	own, err := site.Get(ctx, s.DB.Conn, siteID)
-	return slices.DeleteFunc(slices.Clone(s.Sources), func(source Source) bool { return source.Site != own.Slug }), err
+	var closed map[string]bool
+	err = cmp.Or(err, settings.Load(ctx, s.DB.Conn, closures(siteID), &closed))
+	return slices.DeleteFunc(slices.Clone(s.Sources), func(source Source) bool { return source.Site != own.Slug || closed[source.label()] }), err
 }
 
 func (s *Service) source(ctx context.Context, siteID int64, name string) (Source, error) {
@@ -166,6 +169,7 @@ type importInput struct {
 
 // Routes adds the routes of imports.
 func (s *Service) Routes(a *api.API) {
+	s.administrationRoutes(a)
 	api.Handle(a, api.Route{ID: "listBuckets", Pattern: "GET bucket/", Needs: identity.Upload, Summary: "The buckets from which the site can import"},
 		func(ctx context.Context, caller identity.Caller, _ *api.None) (*api.Body[[]Choice], error) {
 			sources, err := s.sourcesOf(ctx, caller.SiteID)

@@ -9,8 +9,8 @@ const SERVER = join(import.meta.dirname, "../../../internal");
 const NEVER_IN_THE_PANEL = `
   analysis_name_unfit content_md5_error export_analysis_error too_many_tables_error
   file_in_use_error invalid_field_error invalid_filter_error invalid_ordering_error invalid_part_error
-  invalid_slug_error invalid_username_error report_not_frozen_error unknown_transcript_error upload_complete_error
-  username_exists_error vcf_several_samples_error vcf_unknown_sample_error weak_password_error`.split(/\s+/);
+  invalid_username_error report_not_frozen_error unknown_transcript_error upload_complete_error
+  username_exists_error vcf_several_samples_error vcf_unknown_sample_error`.split(/\s+/);
 
 const source = readdirSync(SERVER, { recursive: true })
   .filter((name) => name.endsWith(".go") && !name.endsWith("_test.go"))

@@ -48,7 +48,8 @@ func (s *Service) Get(ctx context.Context, caller identity.Caller, filePath stri
 		return nil, nil
 	}
 	image := &content.Image{}
-	return image, s.DB.Find(ctx, "image", image, `SELECT file_path, width, height FROM report_images WHERE file_path = ? AND site_id IN (?)`, filePath, caller.Sites())
+	return image, s.DB.Find(ctx, "image", image, `SELECT file_path, width, height FROM report_images WHERE file_path = ? AND site_id IN (?)`, filePath,
+		append(caller.Sites(), caller.ParentID)) // a parent's users add pictures to a sub-site's drafts, and a path cannot be guessed
 }
 
 // Read returns the bytes of a picture that Get has described.

@@ -70,7 +70,7 @@ func (s *Service) Create(ctx context.Context, caller identity.Caller, c Form) (T
 
 // Update changes a template. Drafts follow it, and frozen versions do not.
 func (s *Service) Update(ctx context.Context, caller identity.Caller, id int64, c Form) (Template, error) {
-	before, err := s.Get(ctx, caller, id)
+	before, err := s.Get(ctx, caller.Own(), id)
 	if err != nil {
 		return before, err
 	}
@@ -110,7 +110,7 @@ func settle(ctx context.Context, tx *database.Tx, caller identity.Caller, t Temp
 
 // Delete removes a template that the caller created, and from which no report was made.
 func (s *Service) Delete(ctx context.Context, caller identity.Caller, id int64) error {
-	t, err := s.Get(ctx, caller, id)
+	t, err := s.Get(ctx, caller.Own(), id)
 	if err != nil {
 		return err
 	}

@@ -11,8 +11,9 @@ import (
 )
 
 type listQuery struct {
-	Page     int `query:"page" minimum:"1" maximum:"10000000" default:"1"`
-	PageSize int `query:"pagesize" minimum:"1" maximum:"500" default:"50"`
+	SiteSlug string `query:"site_slug" doc:"A sub-site, whose reports are made with its own templates"`
+	Page     int    `query:"page" minimum:"1" maximum:"10000000" default:"1"`
+	PageSize int    `query:"pagesize" minimum:"1" maximum:"500" default:"50"`
 }
 
 type templatePath struct {
@@ -52,7 +53,7 @@ func (s *Service) Routes(a *api.API) {
 	const one = "report_templates/{id}/"
 	api.Handle(a, api.Route{ID: "listReportTemplates", Pattern: "GET report_templates/", Needs: identity.Read, Summary: "The site's report templates"},
 		func(ctx context.Context, caller identity.Caller, in *listQuery) (*api.Body[api.List[Template]], error) {
-			return api.Reply(s.List(ctx, caller, api.Paging(*in)))
+			return api.Reply(s.List(ctx, caller, in.SiteSlug, api.Paging{Page: in.Page, PageSize: in.PageSize}))
 		})
 	api.Handle(a, api.Route{ID: "createReportTemplate", Pattern: "POST report_templates/", Needs: identity.Edit, Status: http.StatusCreated, Summary: "Add a report template"},
 		func(ctx context.Context, caller identity.Caller, in *api.Body[Form]) (*api.Body[Template], error) {

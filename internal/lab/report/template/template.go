@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/variantry/variantry/internal/lab/report/picture"
+	"github.com/variantry/variantry/internal/lab/site"
 	"github.com/variantry/variantry/internal/platform/api"
 	"github.com/variantry/variantry/internal/platform/database"
 	"github.com/variantry/variantry/internal/platform/identity"
@@ -89,11 +90,15 @@ func (s *Service) Default(ctx context.Context, siteID int64, family string) (Tem
 	return r.template(), err
 }
 
-// List returns a page of the templates, the built-in ones first.
-func (s *Service) List(ctx context.Context, caller identity.Caller, paging api.Paging) (api.List[Template], error) {
+// List returns a page of the templates of the caller's site, or of the sub-site with a slug, the built-in ones first.
+func (s *Service) List(ctx context.Context, caller identity.Caller, slug string, paging api.Paging) (api.List[Template], error) {
 	var rows []row
 	list := api.List[Template]{Results: []Template{}}
-	err := errors.Join(
+	caller, err := site.Narrow(ctx, s.DB.Conn, caller, slug)
+	if err != nil {
+		return list, err
+	}
+	err = errors.Join(
 		s.provide(ctx, caller.SiteID),
 		s.DB.Get(ctx, &list.Count, `SELECT count(*) FROM report_templates WHERE site_id IN (?)`, caller.Sites()),
 		s.DB.Select(ctx, &rows, selectTemplate+` ORDER BY t.id LIMIT ? OFFSET ?`, caller.Sites(), paging.PageSize, paging.Offset()),

@@ -21,6 +21,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/activation_email/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Ask the administrators to activate a deactivated account */
+        post: operations["askActivation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/analyses/": {
         parameters: {
             query?: never;
@@ -2141,6 +2158,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/annotation_versions/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** What new analyses can be annotated with */
+        get: operations["listAnnotationVersions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/article_count/": {
         parameters: {
             query?: never;
@@ -2504,6 +2538,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/customers/{customer_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Stop working for a customer, and take back its reports */
+        delete: operations["removeCustomer"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/dashboard/biomarker_stats/": {
         parameters: {
             query?: never;
@@ -2759,6 +2810,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/extend_session/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Start the idle time anew */
+        get: operations["extendSession"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/feedback/": {
         parameters: {
             query?: never;
@@ -2874,6 +2942,23 @@ export interface paths {
         };
         /** A filter set's versions */
         get: operations["listFiltersetVersions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/form_choices/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The values that settings take */
+        get: operations["getFormChoices"];
         put?: never;
         post?: never;
         delete?: never;
@@ -3108,6 +3193,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/get_global_warning/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The warning that is shown to everyone */
+        get: operations["getGlobalWarning"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/hijack/acquire/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Act as another user, without signing or changing credentials */
+        post: operations["impersonate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/hijack/release/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Be oneself again */
+        post: operations["stopImpersonating"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/igv_files/": {
         parameters: {
             query?: never;
@@ -3176,6 +3312,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/installation/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** What holds for all sites */
+        get: operations["getInstallation"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Set the warning, or make verdicts hold across sites */
+        patch: operations["updateInstallation"];
+        trace?: never;
+    };
     "/api/v1/kits/": {
         parameters: {
             query?: never;
@@ -3219,7 +3373,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Whether the caller is signed in. It also sets the CSRF cookie */
+        /** Whether the caller is signed in, and for how long. It also sets the CSRF cookie, and is no activity */
         get: operations["loggedIn"];
         put?: never;
         post?: never;
@@ -3238,7 +3392,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Sign in */
+        /** Sign in. If a step is left, the answer holds only that and the username */
         post: operations["login"];
         delete?: never;
         options?: never;
@@ -3289,6 +3443,23 @@ export interface paths {
         };
         /** The caller and their settings */
         get: operations["getMe"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/metadata/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The program's version, and what is turned on */
+        get: operations["getMetadata"];
         put?: never;
         post?: never;
         delete?: never;
@@ -3365,6 +3536,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/oidc/callback/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Where the identity provider sends the browser back */
+        get: operations["finishOIDC"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/oidc/start/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** The address at which to sign in with the identity provider */
+        post: operations["startOIDC"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/oncokb/": {
         parameters: {
             query?: never;
@@ -3376,6 +3581,76 @@ export interface paths {
         get: operations["getOncoKBStatus"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/one_time_code/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Whether the caller has two-factor codes */
+        get: operations["getTwoFactor"];
+        put?: never;
+        /** Begin to set them up */
+        post: operations["offerTwoFactor"];
+        /** Turn them off. If the site requires them, new ones must then be set up */
+        delete: operations["disableTwoFactor"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/password_remind/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Mail a link that sets a new password, if there is such an account */
+        post: operations["remindPassword"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/password_reset/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Set a password with a link's token */
+        post: operations["resetPassword"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/password_reset/check/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Whom a link is for */
+        post: operations["checkPasswordLink"];
         delete?: never;
         options?: never;
         head?: never;
@@ -3598,6 +3873,23 @@ export interface paths {
         get: operations["downloadReceivedReport"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recovery_codes/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Replace the recovery codes */
+        post: operations["renewRecoveryCodes"];
         delete?: never;
         options?: never;
         head?: never;
@@ -4176,6 +4468,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Where the caller is signed in */
+        get: operations["listSignIns"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** End one of the caller's sign-ins */
+        delete: operations["endSignIn"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/site/classification/": {
         parameters: {
             query?: never;
@@ -4266,6 +4592,41 @@ export interface paths {
         patch: operations["changeReportSettings"];
         trace?: never;
     };
+    "/api/v1/site_buckets/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The buckets of the sites that the caller administers */
+        get: operations["listSiteBuckets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Close one to imports, or open it */
+        patch: operations["closeSiteBucket"];
+        trace?: never;
+    };
+    "/api/v1/site_buckets/check/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Try whether one can be read */
+        post: operations["checkSiteBucket"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/site_contact/": {
         parameters: {
             query?: never;
@@ -4316,6 +4677,42 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sites/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The caller's site with its sub-sites and customers; for a system administrator, every site */
+        get: operations["listSites"];
+        put?: never;
+        /** Add a site or a sub-site */
+        post: operations["addSite"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sites/{site_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** One of them */
+        get: operations["getSiteEntry"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Rename, move, close or open a site */
+        patch: operations["updateSiteEntry"];
         trace?: never;
     };
     "/api/v1/sma/": {
@@ -4854,6 +5251,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/users/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The users of the sites that the caller administers */
+        get: operations["listUsers"];
+        put?: never;
+        /** Invite a user */
+        post: operations["inviteUser"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/users/agree_policy/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Accept the privacy notice and the cookie policy, or take that back */
+        post: operations["agreePolicy"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/users/me/": {
         parameters: {
             query?: never;
@@ -4864,12 +5296,82 @@ export interface paths {
         /** The caller and their settings */
         get: operations["getUsersMe"];
         put?: never;
+        /** Change the caller's password, and end their other sign-ins */
+        post: operations["changePassword"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Change the caller's settings, name or address */
+        patch: operations["updateMe"];
+        trace?: never;
+    };
+    "/api/v1/users/{user_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** One of them */
+        get: operations["getUser"];
+        put?: never;
         post?: never;
         delete?: never;
         options?: never;
         head?: never;
-        /** Change the caller's settings */
-        patch: operations["updateMe"];
+        /** Change a user's name, address, role or state */
+        patch: operations["updateUser"];
+        trace?: never;
+    };
+    "/api/v1/users/{user_id}/one_time_code/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Turn off the two-factor codes of a user who has lost them */
+        delete: operations["resetUserTwoFactor"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/users/{user_id}/password_link/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give a user a new invitation, or a link that resets their password */
+        post: operations["sendPasswordLink"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/users/{user_id}/sessions/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** End all of a user's sign-ins */
+        delete: operations["signUserOut"];
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/variant_evaluation/": {
@@ -5097,6 +5599,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/verify_code/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give a code, to finish signing in or setting up */
+        post: operations["verifyCode"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/warmup/": {
         parameters: {
             query?: never;
@@ -5119,10 +5638,56 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        AboutAnnotationVersion: {
+            /** @description The assemblies whose real samples the site analyses with this release */
+            active_for: string[];
+            /** @description A site's own options add an ending to it */
+            annotation_tag: string;
+            assemblies: string[];
+            /** Format: date-time */
+            creation_timestamp: string;
+            id: string;
+            sources: components["schemas"]["SiteSource"][];
+            synthetic: boolean;
+        };
+        AboutChoices: {
+            analysis_type: string[];
+            annotation_source: string[];
+            copy_field_order: string[];
+            genome_version: string[];
+            machine: string[];
+            preferred_language: string[];
+            /** @description Of the numeric parameters */
+            ranges: {
+                [key: string]: components["schemas"]["SiteRange"];
+            };
+            role: string[];
+        };
+        AboutMetadata: {
+            /** Format: int64 */
+            annotator_version: number;
+            mail: boolean;
+            /** Format: int64 */
+            max_vcf_size: number;
+            oidc: boolean;
+            product: string;
+            version: string;
+        };
+        AccountAgreement: {
+            is_accepted_agreement: boolean;
+        };
         AccountChanges: {
             copy_field_order?: ("gene_symbol" | "hgvsc" | "hgvsp" | "seq_ontology" | "variant_id" | "dbsnp" | "acmg" | "related_diseases" | "fraction" | "genotype_type" | "genotype_quality" | "my_verdict" | "exonic_pos" | "public_freq" | "cohort_freq" | "community_freq" | "clinvar_counts" | "clinvar_rating")[];
+            /** @enum {string} */
+            default_machine?: "miseq" | "mgi" | "junior" | "ion" | "ont" | "pacbio" | "unknown" | "";
             detailed_variant_row_display?: boolean;
+            /** @description Empty removes it */
+            email?: string;
+            first_name?: string;
             igv_app?: boolean;
+            last_name?: string;
+            /** @description Needed to change the e-mail address or two-factor codes, unless the sign-in is under 10 minutes old */
+            password?: string;
             /** @enum {string} */
             preferred_language?: "en" | "tr" | "de" | "vi" | "it" | "es";
             /** @description Other tables stay as they are. An empty list brings the usual columns back */
@@ -5143,23 +5708,110 @@ export interface components {
             password: string;
             username: string;
         };
+        AccountHandover: {
+            /** Format: date-time */
+            expires?: string;
+            /** @description For the administrator to hand over, if it cannot be mailed. Without a public address it has no host */
+            link?: string;
+            mailed: boolean;
+            user: components["schemas"]["AccountUser"];
+        };
+        AccountHijack: {
+            next?: string;
+            /** Format: int64 */
+            user_pk: number;
+        };
+        AccountHijacked: {
+            /** @description The route of the panel to go to */
+            next: string;
+        };
+        AccountHomeSite: {
+            /** Format: int64 */
+            id: number;
+            igv_app: boolean;
+            name: string;
+            /** Format: int64 */
+            parent_id?: number;
+            slug: string;
+        };
+        AccountInvitation: {
+            /** @description Empty removes it */
+            email?: string;
+            first_name?: string;
+            last_name?: string;
+            /** @enum {string} */
+            preferred_language?: "en" | "tr" | "de" | "vi" | "it" | "es";
+            /** @enum {string} */
+            role: "viewer" | "analyst" | "reviewer" | "site_admin" | "support" | "system_admin";
+            /**
+             * Format: int64
+             * @description If it is not the caller's
+             */
+            site_id?: number;
+            username: string;
+        };
+        AccountLinkToken: {
+            token: string;
+        };
+        AccountLinked: {
+            /** @description It activates a new account */
+            invitation: boolean;
+            preferred_language: string;
+            username: string;
+        };
         AccountLoginState: {
+            /**
+             * Format: int64
+             * @description The seconds until the session ends, if nothing is done
+             */
+            expires_in: number;
+            /** @description The session then has lasted 12 hours, and cannot be extended */
+            final?: boolean;
             logged_in: boolean;
+            /** @description The installation sends mail */
+            mail: boolean;
+            /** @description The identity provider with which one can sign in */
+            oidc_name?: string;
+            /**
+             * @description What is left of signing in
+             * @enum {string}
+             */
+            step?: "code" | "two_factor_setup" | "agreement";
         };
         AccountMe: {
             /** @description The columns that are copied, in order */
             copy_field_order: string[];
+            /**
+             * @description The kind of machine that the upload form starts with, if not the site's
+             * @enum {string}
+             */
+            default_machine: "miseq" | "mgi" | "junior" | "ion" | "ont" | "pacbio" | "unknown" | "";
             /** @description Rows have a second line */
             detailed_variant_row_display: boolean;
+            email: string;
+            first_name: string;
+            has_password: boolean;
             /** Format: int64 */
             id: number;
-            /** @description Reads open in desktop IGV, and not in the panel */
+            /** @description Reads open in desktop IGV, and not in the panel. It is the site's choice until the user makes one */
             igv_app: boolean;
+            /** @description The system administrator who acts as this user */
+            impersonator?: string;
+            is_accepted_agreement: boolean;
+            /** Format: date-time */
+            last_login: string;
+            last_name: string;
             permissions: ("read" | "edit" | "manage_site" | "manage_reference" | "upload" | "manage_installation" | "sign" | "archive" | "work_tickets")[];
-            /** @description The language of the panel */
+            /** @description The language of the panel and of mail */
             preferred_language: string;
             /** @enum {string} */
             role: "viewer" | "analyst" | "reviewer" | "site_admin" | "support" | "system_admin";
+            site: components["schemas"]["AccountHomeSite"];
+            /**
+             * @description What is left of signing in
+             * @enum {string}
+             */
+            step?: "code" | "two_factor_setup" | "agreement";
             /** @description By the name of a table, such as called_variants. One that is missing has the usual columns */
             table_columns: {
                 [key: string]: components["schemas"]["AccountColumn"][];
@@ -5183,6 +5835,50 @@ export interface components {
              */
             scope: "read" | "upload" | "edit";
         };
+        AccountOffer: {
+            otpauth_uri: string;
+            /** @description The address as a PNG, in a data: URL */
+            qr_code: string;
+            /** @description In base 32, for typing in */
+            secret: string;
+        };
+        AccountOidcAddress: {
+            url: string;
+        };
+        AccountOidcStart: {
+            /** @description The panel's route to return to */
+            next?: string;
+        };
+        AccountPasswordChange: {
+            new_password: string;
+            new_password2: string;
+            old_password: string;
+        };
+        AccountProof: {
+            /** @description Needed to change the e-mail address or two-factor codes, unless the sign-in is under 10 minutes old */
+            password?: string;
+        };
+        AccountReminder: {
+            email?: string;
+            /** @description Either field takes a username or an e-mail address */
+            username?: string;
+        };
+        AccountReset: {
+            is_accepted_agreement?: boolean;
+            new_password: string;
+            new_password2: string;
+            token: string;
+        };
+        AccountSignIn: {
+            address: string;
+            /** Format: date-time */
+            creation_timestamp: string;
+            current: boolean;
+            id: string;
+            /** Format: date-time */
+            last_activity: string;
+            user_agent: string;
+        };
         AccountToken: {
             /** Format: date-time */
             creation_timestamp: string;
@@ -5195,6 +5891,54 @@ export interface components {
             scope: "read" | "upload" | "edit";
             /** @description Given once, when the token is made */
             token?: string;
+        };
+        AccountTwoFactor: {
+            enabled: boolean;
+            /** Format: int64 */
+            recovery_codes_left: number;
+            /** @description By the site */
+            required: boolean;
+        };
+        AccountTypedCode: {
+            /** @description Six digits from the app or, to sign in, a recovery code */
+            code: string;
+        };
+        AccountUser: {
+            activation_asked: boolean;
+            /** @description Empty if the caller may not change this account */
+            assignable_roles: ("viewer" | "analyst" | "reviewer" | "site_admin" | "support" | "system_admin")[];
+            email: string;
+            first_name: string;
+            /** Format: int64 */
+            id: number;
+            /** @description They have not yet chosen a password or signed in */
+            invited: boolean;
+            is_active: boolean;
+            /** Format: date-time */
+            last_login: string;
+            last_name: string;
+            /** @enum {string} */
+            role: "viewer" | "analyst" | "reviewer" | "site_admin" | "support" | "system_admin";
+            signed_in: boolean;
+            /** Format: int64 */
+            site_id: number;
+            site_name: string;
+            two_factor: boolean;
+            username: string;
+        };
+        AccountUserChanges: {
+            /** @description Empty removes it */
+            email?: string;
+            first_name?: string;
+            /** @description Deactivating ends the user's sign-ins, tokens and link */
+            is_active?: boolean;
+            last_name?: string;
+            /** @enum {string} */
+            role?: "viewer" | "analyst" | "reviewer" | "site_admin" | "support" | "system_admin";
+        };
+        AccountVerified: {
+            /** @description Given once, when they are made */
+            recovery_codes?: string[];
         };
         AcmgGeneLimits: {
             /**
@@ -5572,6 +6316,27 @@ export interface components {
         };
         BucketChoice: {
             name: string;
+        };
+        BucketClosing: {
+            closed: boolean;
+            name: string;
+            /** Format: int64 */
+            site_id: number;
+        };
+        BucketEntry: {
+            /** @description Nothing can be imported from it */
+            closed: boolean;
+            /** @description The bucket's own name, and the folder that the site is kept to */
+            location: string;
+            name: string;
+            /** Format: int64 */
+            site_id: number;
+            site_name: string;
+        };
+        BucketRef: {
+            name: string;
+            /** Format: int64 */
+            site_id: number;
         };
         BucketRequest: {
             /** @description The folder that holds first, second and hotspot, or a folder with those for each sample */
@@ -7525,6 +8290,14 @@ export interface components {
             count: number;
             results: components["schemas"]["Ticket"][];
         };
+        ListUser: {
+            /**
+             * Format: int64
+             * @description The number of rows on all pages
+             */
+            count: number;
+            results: components["schemas"]["AccountUser"][];
+        };
         ListVersion: {
             /**
              * Format: int64
@@ -7671,6 +8444,8 @@ export interface components {
             /** Format: int64 */
             id: number;
             name: string;
+            /** Format: int64 */
+            parent_id?: number;
             /** @description The site has opted in: others see its counts, and can write to it */
             shares_counts: boolean;
             slug: string;
@@ -11634,9 +12409,12 @@ export interface components {
         SiteChanges: {
             /** @enum {string} */
             annotation_source?: "refseq" | "ensembl";
+            /** Format: int64 */
+            auto_logout_minutes?: number;
             filter_non_passed_variants?: boolean;
             /** @enum {string} */
             genome_version?: "hg19" | "hg38" | "";
+            igv_app?: boolean;
             /** @enum {string} */
             machine?: "miseq" | "mgi" | "junior" | "ion" | "ont" | "pacbio" | "unknown";
             /** @description By the kind of machine */
@@ -11653,16 +12431,47 @@ export interface components {
             preferred_transcripts?: string[];
             release_grch37?: string;
             release_grch38?: string;
+            require_agreement?: boolean;
+            require_two_factor?: boolean;
             show_decomposed_variants?: boolean;
             show_extended_annotations?: boolean;
             show_offgeneset?: boolean;
             show_offtarget?: boolean;
+            show_report_on_pdf?: boolean;
             show_sma_id?: boolean;
         };
         SiteClassification: {
             /** @enum {string} */
             acmg_rules: "standard" | "clingen";
             gene_limits: components["schemas"]["AcmgGeneLimits"][];
+        };
+        SiteEntry: {
+            access_closed: boolean;
+            /** @description The roles that the caller may give there; empty if they do not administer it */
+            assignable_roles: ("viewer" | "analyst" | "reviewer" | "site_admin" | "support" | "system_admin")[];
+            /** @description It is a customer of the caller's site or, for a system administrator, of any */
+            customer: boolean;
+            /** Format: int64 */
+            id: number;
+            name: string;
+            /** Format: int64 */
+            parent_id?: number;
+            slug: string;
+            uploads_closed: boolean;
+            /** Format: int64 */
+            users: number;
+        };
+        SiteEntryChanges: {
+            /** @description The same. System administrators can still sign in */
+            access_closed?: boolean;
+            name?: string;
+            /**
+             * Format: int64
+             * @description 0 for none
+             */
+            parent_id?: number;
+            /** @description It holds for the sub-sites too */
+            uploads_closed?: boolean;
         };
         SiteGeneRole: {
             created_by: string;
@@ -11683,6 +12492,11 @@ export interface components {
              * @enum {string}
              */
             annotation_source: "refseq" | "ensembl";
+            /**
+             * Format: int64
+             * @description A session ends after this long without activity
+             */
+            auto_logout_minutes: number;
             /** @description The opening filter of new analyses hides failed calls */
             filter_non_passed_variants: boolean;
             /**
@@ -11692,11 +12506,17 @@ export interface components {
             genome_version: "hg19" | "hg38" | "";
             /** Format: int64 */
             id: number;
+            /** @description Reads open in desktop IGV for users who have made no choice */
+            igv_app: boolean;
             /**
              * @description The kind of machine of an upload that names none
              * @enum {string}
              */
             machine: "miseq" | "mgi" | "junior" | "ion" | "ont" | "pacbio" | "unknown";
+            /** @description By the kind of machine */
+            machine_settings: {
+                [key: string]: components["schemas"]["SiteMachineSettings"];
+            };
             /**
              * Format: int64
              * @description It then hides a call that more other samples have; 0 is half the samples
@@ -11713,12 +12533,17 @@ export interface components {
              * @description The reciprocal overlap from which two samples' calls match
              */
             overlap_percentage: number;
+            /** Format: int64 */
+            parent_id?: number;
             /** @description Accessions that new analyses show in place of MANE Select */
             preferred_transcripts: string[];
             /** @description The release for new GRCh37 analyses, in place of the installation's active one */
             release_grch37: string;
             /** @description The same for GRCh38 */
             release_grch38: string;
+            /** @description Nobody gets further than signing in without accepting the policies */
+            require_agreement: boolean;
+            require_two_factor: boolean;
             /** @description Tables also have a row for each simple change of a complex allele */
             show_decomposed_variants: boolean;
             /** @description The panel shows every transcript and predictor, and not only the main ones */
@@ -11727,9 +12552,20 @@ export interface components {
             show_offgeneset: boolean;
             /** @description The opening filter keeps variants outside the kit's targets */
             show_offtarget: boolean;
+            /** @description PDFs have the analysis parameters */
+            show_report_on_pdf: boolean;
             /** @description Lists and sample pages show each analysis's id */
             show_sma_id: boolean;
             slug: string;
+        };
+        SiteInstallation: {
+            global_warning: components["schemas"]["SiteWarning"];
+            /** @description Every site's verdicts hold for every site's samples */
+            shared_verdicts: boolean;
+        };
+        SiteInstallationChanges: {
+            global_warning?: components["schemas"]["SiteWarning"];
+            shared_verdicts?: boolean;
         };
         SiteMachine: {
             /** @description What a germline upload starts with, unless its kit has a freebayes_threshold */
@@ -11824,7 +12660,18 @@ export interface components {
              */
             somatic_freebayes_threshold: number;
         };
+        SiteNewSite: {
+            name: string;
+            /**
+             * Format: int64
+             * @description A site administrator's new site is always a sub-site of their own
+             */
+            parent_id?: number;
+            slug: string;
+        };
         SiteProvider: {
+            /** @description Nobody signs in at a site whose providers are all closed */
+            access_closed?: boolean;
             name: string;
             slug: string;
             somatic_enabled: boolean;
@@ -11878,6 +12725,15 @@ export interface components {
             providers: string[];
             slug: string;
             uploads_closed: boolean;
+        };
+        SiteWarning: {
+            /** @description Empty if there is no warning */
+            message: string;
+            /**
+             * Format: date-time
+             * @description When it goes away by itself
+             */
+            until?: string;
         };
         SmallVariant: {
             /**
@@ -12904,6 +13760,37 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["ReviewExplanation"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    askActivation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AccountCredentials"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -17635,6 +18522,35 @@ export interface operations {
             };
         };
     };
+    listAnnotationVersions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AboutAnnotationVersion"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     countArticles: {
         parameters: {
             query: {
@@ -17669,7 +18585,10 @@ export interface operations {
     };
     listAssignees: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description For the cases of this sub-site */
+                site_slug?: string;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -18494,6 +19413,35 @@ export interface operations {
             };
         };
     };
+    removeCustomer: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                customer_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getBiomarkerStats: {
         parameters: {
             query?: {
@@ -19041,6 +19989,35 @@ export interface operations {
             };
         };
     };
+    extendSession: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccountLoginState"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listFeedback: {
         parameters: {
             query?: {
@@ -19378,6 +20355,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["FilterSetVersion"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getFormChoices: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AboutChoices"];
                 };
             };
             /** @description Error */
@@ -19969,6 +20975,99 @@ export interface operations {
             };
         };
     };
+    getGlobalWarning: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SiteWarning"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    impersonate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AccountHijack"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    "Set-Cookie"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccountHijacked"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    stopImpersonating: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    "Set-Cookie"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccountHijacked"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getViewerFiles: {
         parameters: {
             query: {
@@ -20090,6 +21189,68 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AnalysisInspectionState"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getInstallation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SiteInstallation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    updateInstallation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SiteInstallationChanges"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SiteInstallation"];
                 };
             };
             /** @description Error */
@@ -20374,6 +21535,35 @@ export interface operations {
             };
         };
     };
+    getMetadata: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AboutMetadata"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     createMultisample: {
         parameters: {
             query?: never;
@@ -20506,6 +21696,72 @@ export interface operations {
             };
         };
     };
+    finishOIDC: {
+        parameters: {
+            query?: {
+                code?: string;
+                state?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description See Other */
+            303: {
+                headers: {
+                    Location?: string;
+                    "Set-Cookie"?: string;
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    startOIDC: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AccountOidcStart"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    "Set-Cookie"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccountOidcAddress"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getOncoKBStatus: {
         parameters: {
             query?: never;
@@ -20522,6 +21778,194 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReviewStatus"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getTwoFactor: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccountTwoFactor"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    offerTwoFactor: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["AccountProof"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccountOffer"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    disableTwoFactor: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["AccountProof"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remindPassword: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AccountReminder"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resetPassword: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AccountReset"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    checkPasswordLink: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AccountLinkToken"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccountLinked"];
                 };
             };
             /** @description Error */
@@ -20996,6 +22440,39 @@ export interface operations {
             };
         };
     };
+    renewRecoveryCodes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["AccountProof"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccountVerified"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     activateReferenceRelease: {
         parameters: {
             query?: never;
@@ -21306,6 +22783,8 @@ export interface operations {
     listReportTemplates: {
         parameters: {
             query?: {
+                /** @description A sub-site, whose reports are made with its own templates */
+                site_slug?: string;
                 page?: number;
                 pagesize?: number;
             };
@@ -22466,6 +23945,64 @@ export interface operations {
             };
         };
     };
+    listSignIns: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccountSignIn"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    endSignIn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getClassification: {
         parameters: {
             query?: never;
@@ -22776,6 +24313,97 @@ export interface operations {
             };
         };
     };
+    listSiteBuckets: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BucketEntry"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    closeSiteBucket: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BucketClosing"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    checkSiteBucket: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BucketRef"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listSiteContacts: {
         parameters: {
             query?: {
@@ -22896,6 +24524,134 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ContactExchange"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listSites: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SiteEntry"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    addSite: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SiteNewSite"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SiteEntry"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getSiteEntry: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                site_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SiteEntry"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    updateSiteEntry: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                site_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SiteEntryChanges"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SiteEntry"];
                 };
             };
             /** @description Error */
@@ -24208,6 +25964,108 @@ export interface operations {
             };
         };
     };
+    listUsers: {
+        parameters: {
+            query?: {
+                page?: number;
+                pagesize?: number;
+                ordering?: "id" | "-id" | "username" | "-username" | "first_name" | "-first_name" | "last_name" | "-last_name" | "email" | "-email" | "role" | "-role" | "last_login" | "-last_login";
+                /** @description A part of the username, the name or the address */
+                search?: string;
+                site_id?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListUser"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    inviteUser: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AccountInvitation"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccountHandover"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    agreePolicy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AccountAgreement"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccountAgreement"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getUsersMe: {
         parameters: {
             query?: never;
@@ -24225,6 +26083,37 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["AccountMe"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    changePassword: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AccountPasswordChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -24258,6 +26147,161 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["AccountMe"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getUser: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                user_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccountUser"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    updateUser: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                user_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AccountUserChanges"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccountUser"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resetUserTwoFactor: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                user_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sendPasswordLink: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                user_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccountHandover"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    signUserOut: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                user_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -24865,6 +26909,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReviewPage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    verifyCode: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AccountTypedCode"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    "Set-Cookie"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccountVerified"];
                 };
             };
             /** @description Error */

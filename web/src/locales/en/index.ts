@@ -1,3 +1,5 @@
+import account from "./account.json";
+import administration from "./administration.json";
 import calls from "./calls.json";
 import caseTexts from "./case.json";
 import classification from "./classification.json";
@@ -23,6 +25,8 @@ import uploadProblems from "./upload-problems.json";
 import variants from "./variants.json";
 
 type Texts = typeof panel &
+  typeof account &
+  typeof administration &
   typeof calls &
   typeof caseTexts &
   typeof judgements &
@@ -49,6 +53,8 @@ type Texts = typeof panel &
 const sections: Record<string, object | string> = {};
 for (const file of [
   panel,
+  account,
+  administration,
   calls,
   caseTexts,
   judgements,
