@@ -254,6 +254,7 @@ linters:
           list-mode: lax
           files: ["**/internal/lab/credit/**", "**/internal/lab/ticket/**", "**/internal/lab/policy/**", "!$test"]
           allow:
+            - github.com/variantry/variantry/internal/lab/site
             - github.com/variantry/variantry/internal/lab/kit
             - github.com/variantry/variantry/internal/lab/credit
           deny:

@@ -67,7 +67,7 @@ func routeRows(t *testing.T) (rows []routeRow) {
 			route, _, _ := strings.Cut(row.String(), "?")
 			require.True(t, unlisted[route], "%s is not a route, or has two rows", route)
 			require.Contains(t, allowed, row.who, line)
-			require.Contains(t, []string{"hidden", "managed", "same", "clean"}, row.outsiders, line)
+			require.Contains(t, []string{"hidden", "managed", "same", "staff", "clean"}, row.outsiders, line)
 			delete(unlisted, route)
 			rows = append(rows, row)
 		}
@@ -148,7 +148,7 @@ func checkOutsiders(l lab, rows []routeRow) {
 	}
 	before, variant := map[routeRow]string{}, diseaseAllele(l)
 	for _, row := range rows {
-		if row.outsiders == "same" {
+		if row.outsiders == "same" || row.outsiders == "staff" {
 			_, before[row] = outsiders["other"].try(row, map[string]string{"": strings.Repeat("0", 24), "variant": variant})
 		}
 	}
@@ -167,7 +167,7 @@ func checkOutsiders(l lab, rows []routeRow) {
 			assert.NotContains(l, strings.ToLower(answer), "secret-", "%s signed out", row)
 		}
 		for name, outsider := range outsiders {
-			if name == "root" && (row.outsiders == "managed" || row.who == "system_admin" && row.method != http.MethodGet) {
+			if name == "root" && (row.outsiders == "managed" || row.outsiders == "staff" || row.who == "system_admin" && row.method != http.MethodGet) {
 				continue
 			}
 			values["username"] = name

@@ -64,6 +64,13 @@ func (u user) formRefused(expected, path string, f form) {
 	assert.Equal(u, expected, outcome(err))
 }
 
+func init() {
+	moreObjects = append(moreObjects, func(l lab, _ user) {
+		l.postForm("tickets/", form{"type": "bug_report", "subject": "secret-subject", "message": "secret-message", "@secret-file": "secret-content"})
+		l.do("POST user_feedback/", object{"rating": 1, "message": "secret-opinion"})
+	})
+}
+
 func TestTickets(t *testing.T) {
 	inbox := testenv.SMTP(t)
 	config := server.Config{Mail: mail.Config{Server: inbox.Address, From: "panel@example.org", PublicURL: "https://lab.example.org"}}

@@ -80,6 +80,12 @@ test("an exome and its fusions go from upload to a somatic report", async ({ pag
   await expect(section(page, "Clinical evidence")).toContainText("Larotrectinib");
   await mark(page, "ETV6::NTRK3");
 
+  await page.getByRole("tab", { name: "Dashboard", includeHidden: true }).dispatchEvent("click");
+  const chart = (name) => page.locator("section", { has: page.getByRole("heading", { name, exact: true }) });
+  await expect(chart("Oncogenicity")).toContainText(/Oncogenic\d/);
+  await expect(chart("Therapy levels")).toBeVisible();
+  await expect(chart("Computed classes")).toBeHidden();
+
   const text = await issue(page);
   for (const part of [
     "TP53 R175H",

@@ -36,19 +36,10 @@ func (t Text) form() ([]byte, error) {
 			}
 			document.Table(table)
 		case "table":
-			table := pdf.Table{Rule: rule, Padding: 1}
-			for _, row := range block.Rows {
-				var cells []pdf.Cell
-				for _, label := range row {
-					cells = append(cells, pdf.Cell{{Style: pdf.Style{Size: 8, Color: muted}, Value: label}, {Style: pdf.Style{Size: 14, Color: ink}, Value: "\u00a0"}})
-				}
-				table.Rows = append(table.Rows, cells)
+			document.Space(2)
+			for _, labels := range block.Rows {
+				document.Together(func() { fields(document, labels) })
 			}
-			for range block.Rows[0] {
-				table.Widths = append(table.Widths, 1/float64(len(block.Rows[0])))
-			}
-			document.Space(1)
-			document.Table(table)
 		}
 	}
 	small := pdf.Style{Size: 7.5, Color: muted}
@@ -57,4 +48,16 @@ func (t Text) form() ([]byte, error) {
 		Number: func(page, pages int) pdf.Text { return pdf.Text{Style: small, Value: fmt.Sprint(page, " / ", pages)} },
 	})
 	return pdf.File{Title: t.Title, Language: t.Language, Created: t.updated(), Pages: pages}.Bytes()
+}
+
+// fields draws labels side by side, with room to write below them.
+func fields(document *pdf.Document, labels []string) {
+	row := pdf.Table{Rows: make([][]pdf.Cell, 1), Padding: 0.8}
+	for _, label := range labels {
+		row.Widths = append(row.Widths, 1/float64(len(labels)))
+		row.Rows[0] = append(row.Rows[0], pdf.Cell{{Style: pdf.Style{Size: 8, Color: muted}, Value: label}})
+	}
+	document.Table(row)
+	document.Space(7)
+	document.Rule(0.2, rule)
 }

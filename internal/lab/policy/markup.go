@@ -47,7 +47,7 @@ func parse(source string) (text Text, _ error) {
 		case mark == "-" || mark == "*":
 			list := start("list")
 			list.Rows = append(list.Rows, []string{rest})
-		case line[0] == '|' && strings.Trim(line, "|-: ") == "": // the rule below a header
+		case line[0] == '|' && strings.Trim(line, "|-: ") == "" && strings.Contains(line, "-"): // the rule below a header
 		case line[0] == '|':
 			table, cells := start("table"), strings.Split(strings.TrimSuffix(line[1:], "|"), "|")
 			if len(table.Rows) > 0 && len(cells) != len(table.Rows[0]) {

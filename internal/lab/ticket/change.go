@@ -3,12 +3,12 @@ package ticket
 import (
 	"context"
 	"errors"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/variantry/variantry/internal/lab/credit"
+	"github.com/variantry/variantry/internal/platform/api"
 	"github.com/variantry/variantry/internal/platform/audit"
 	"github.com/variantry/variantry/internal/platform/database"
 	"github.com/variantry/variantry/internal/platform/identity"
@@ -155,7 +155,7 @@ func (s *Service) append(ctx context.Context, tx *database.Tx, caller identity.C
 	if err != nil {
 		return err
 	} else if e.workTime > 0 && !staff {
-		return problem.New(http.StatusForbidden, "permission_denied", "Your access is forbidden")
+		return api.ErrForbidden
 	}
 	if e.status = ""; status != t.Status {
 		e.status = status

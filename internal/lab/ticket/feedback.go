@@ -86,15 +86,15 @@ func (s *Service) feedbackRoutes(a *api.API) {
 		func(ctx context.Context, caller identity.Caller, _ *api.None) (*api.Body[Prompt], error) {
 			return api.Reply(s.Prompt(ctx, caller))
 		})
-	api.Handle(a, api.Route{ID: "giveFeedback", Pattern: "POST user_feedback/", Needs: identity.Read, SessionOnly: true, Summary: "Send feedback, and be asked again in 3 months"},
+	api.Handle(a, api.Route{ID: "giveFeedback", Pattern: "POST user_feedback/", Needs: identity.Read, Credentials: true, Summary: "Send feedback, and be asked again in 3 months"},
 		func(ctx context.Context, caller identity.Caller, in *api.Body[Opinion]) (*api.None, error) {
 			return nil, s.GiveFeedback(ctx, caller, in.Body)
 		})
-	api.Handle(a, api.Route{ID: "closeFeedback", Pattern: "POST user_feedback/close/", Needs: identity.Read, SessionOnly: true, Summary: "Be asked again in a week"},
+	api.Handle(a, api.Route{ID: "closeFeedback", Pattern: "POST user_feedback/close/", Needs: identity.Read, Credentials: true, Summary: "Be asked again in a week"},
 		func(ctx context.Context, caller identity.Caller, _ *api.None) (*api.None, error) {
 			return nil, putOff(ctx, s.DB.Conn, caller, 0, closedDays)
 		})
-	api.Handle(a, api.Route{ID: "dismissFeedback", Pattern: "POST user_feedback/dismiss/", Needs: identity.Read, SessionOnly: true, Summary: "Be asked again in 3 months"},
+	api.Handle(a, api.Route{ID: "dismissFeedback", Pattern: "POST user_feedback/dismiss/", Needs: identity.Read, Credentials: true, Summary: "Be asked again in 3 months"},
 		func(ctx context.Context, caller identity.Caller, _ *api.None) (*api.None, error) {
 			return nil, putOff(ctx, s.DB.Conn, caller, deferredMonths, 0)
 		})

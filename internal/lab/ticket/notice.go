@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/variantry/variantry/internal/lab/site"
 	"github.com/variantry/variantry/internal/platform/database"
 	"github.com/variantry/variantry/internal/platform/identity"
 	"github.com/variantry/variantry/internal/platform/jobs"
@@ -28,8 +29,9 @@ func audience(ctx context.Context, conn database.Conn, t Ticket) (users []Watche
 	staff := slices.DeleteFunc(slices.Clone(identity.Roles), func(role identity.Role) bool { return !isStaff(identity.Caller{Role: role}) })
 	err = conn.Select(ctx, &users, `
 		SELECT u.id, u.username, u.site_id, u.role IN (?) AS staff, w.user_id IS NOT NULL AS watching
-		FROM users u JOIN sites s ON s.id = ? LEFT JOIN ticket_watchers w ON w.user_id = u.id AND w.ticket_id = ?
-		WHERE u.active AND (u.role IN (?) OR u.site_id = s.id OR u.site_id = s.parent_id) ORDER BY u.username_key`, staff, t.SiteID, t.ID, staff)
+		FROM users u JOIN sites t ON t.id = u.site_id JOIN sites s ON s.id = ? LEFT JOIN ticket_watchers w ON w.user_id = u.id AND w.ticket_id = ?
+		WHERE u.active AND NOT `+site.ClosedToAccess+` AND (u.role IN (?) OR t.id = s.id OR t.id = s.parent_id) ORDER BY u.username_key`,
+		staff, t.SiteID, t.ID, staff)
 	return users, err
 }
 

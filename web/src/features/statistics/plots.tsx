@@ -13,7 +13,7 @@ export interface PlotProps {
   onPick: (row?: string, part?: string) => void;
 }
 
-const MOST_TICKS = 13;
+const MOST_TICKS = 14;
 
 const share = (chart: Chart, row: Row) =>
   (row.value ?? 0) / (chart.measure === "share" ? 1 : Math.max(...chart.rows.map(({ value }) => value ?? 0)) || 1);

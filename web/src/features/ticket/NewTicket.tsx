@@ -8,9 +8,15 @@ import { useNavigate } from "react-router";
 import { type Analysis, analysesQuery } from "@/features/analysis/queries";
 import { api } from "@/lib/api/client";
 import { noticeSuccess } from "@/lib/notices";
+import { useMe } from "@/lib/session";
 import { Window } from "@/ui/Window";
 import { FilePicker } from "./FilePicker";
 import { asForm, TYPES, useTicketChange } from "./queries";
+
+const BLANK = { type: "analysis_request", subject: "", message: "", critical: false };
+
+/** Unsent tickets by analysis and user, so that closing the window or signing in again loses no words. */
+const drafts = new Map<string, typeof BLANK>();
 
 const labelOf = (analysis: Analysis) => `${analysis.sample_name} · ${analysis.run.name}`;
 
@@ -41,11 +47,16 @@ export function NewTicket({ about, onClose }: { about?: Analysis; onClose: () =>
   const navigate = useNavigate();
   const [files, setFiles] = useState<File[]>([]);
   const [analysis, setAnalysis] = useState(about);
-  const form = useForm({ initialValues: { type: "analysis_request", subject: "", message: "", critical: false } });
+  const draft = `${about?.hash} ${useMe().username}`;
+  const form = useForm({
+    initialValues: drafts.get(draft) ?? BLANK,
+    onValuesChange: (values) => drafts.set(draft, values),
+  });
   const open = useTicketChange(
     (values: typeof form.values) =>
       api.POST("/api/v1/tickets/", asForm({ ...values, analysis_hash: analysis?.hash }, files)),
     ({ id }) => {
+      drafts.delete(draft);
       noticeSuccess(t("ticket.opened"));
       void navigate(`/tickets/${id}`);
     },
