@@ -73,7 +73,7 @@ func (r Resolver) onTranscripts(reference string, read reader) ([]Match, error) 
 
 // choices reads a reference such as NM_007294.4, BRCA1, NM_007294.4(BRCA1) or NC_000017.11(NM_007294.4).
 func (r Resolver) choices(reference string) ([]choice, error) {
-	words := strings.FieldsFunc(strings.ToUpper(reference), func(c rune) bool { return strings.ContainsRune("() :", c) })
+	words := strings.FieldsFunc(genome.UpperSymbol(reference), func(c rune) bool { return strings.ContainsRune("() :", c) })
 	words = slices.DeleteFunc(words, func(word string) bool { return strings.HasPrefix(word, "NC_") || strings.HasPrefix(word, "NG_") })
 	if len(words) == 0 {
 		return nil, ErrUnreadable

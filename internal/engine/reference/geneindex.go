@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/variantry/variantry/internal/genetics/transcript"
+	"github.com/variantry/variantry/internal/genome"
 )
 
 // geneIndex holds what only gene sets and look-ups need. Each half is built at its first use.
@@ -41,7 +42,7 @@ func (r *Release) NamesFrom(start string) []string {
 		}
 		slices.Sort(r.names.sorted)
 	})
-	start = strings.ToUpper(strings.TrimSpace(start))
+	start = genome.UpperSymbol(strings.TrimSpace(start))
 	first, _ := slices.BinarySearch(r.names.sorted, start)
 	last, _ := slices.BinarySearch(r.names.sorted, start+"\xff")
 	return r.names.sorted[first:last:last]

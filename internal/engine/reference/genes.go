@@ -13,6 +13,7 @@ import (
 	"github.com/variantry/variantry/internal/engine/reference/importer"
 	"github.com/variantry/variantry/internal/genetics/gene"
 	"github.com/variantry/variantry/internal/genetics/transcript"
+	"github.com/variantry/variantry/internal/genome"
 )
 
 var geneProducts = []product{{
@@ -68,7 +69,7 @@ func (r *Release) Gene(g transcript.Gene) *gene.Facts {
 // FindGene resolves a current symbol, an HGNC, Entrez or Ensembl id, or a symbol that only one gene has had, in any
 // letter case. The gene need not have a transcript in the release.
 func (r *Release) FindGene(name string) (transcript.Gene, bool) {
-	name = strings.TrimPrefix(strings.ToUpper(strings.TrimSpace(name)), "NCBIGENE:")
+	name = strings.TrimPrefix(genome.UpperSymbol(strings.TrimSpace(name)), "NCBIGENE:")
 	if strings.HasPrefix(name, "ENSG") {
 		name = transcript.Accession(name)
 	}
@@ -81,7 +82,7 @@ func (r *Release) FindGene(name string) (transcript.Gene, bool) {
 // HasGene reports whether a name is a gene's current symbol or its HGNC id, in any letter case.
 func (r *Release) HasGene(name string) bool {
 	g, found := r.FindGene(name)
-	name = strings.TrimSpace(name)
+	name = genome.UpperSymbol(strings.TrimSpace(name))
 	return found && (strings.EqualFold(g.Symbol, name) || strings.EqualFold(g.HGNC, name))
 }
 

@@ -33,7 +33,7 @@ func (r *Release) ClinVarBetween(contig genome.Contig, start, end int) (found []
 // SymbolsFrom returns up to limit symbols of genes with a transcript that start with some text, the shortest first.
 func (r *Release) SymbolsFrom(text string, limit int) (symbols []string) {
 	r.Transcripts("") // builds the index
-	text = strings.ToUpper(strings.TrimSpace(text))
+	text = genome.UpperSymbol(strings.TrimSpace(text))
 	var names []string
 	for name := range r.index.numbers {
 		if strings.HasPrefix(name, text) && !strings.ContainsAny(name, "_:") && (len(name) < 15 || !strings.HasPrefix(name, "ENS")) {

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/variantry/variantry/internal/genetics/transcript"
+	"github.com/variantry/variantry/internal/genome"
 )
 
 // transcriptIndex finds transcripts by name. It is built at its first use, which only a search makes.
@@ -28,7 +29,7 @@ func (r *Release) Transcripts(name string) (models []*transcript.Transcript) {
 			}
 		}
 	})
-	for _, number := range r.index.numbers[strings.ToUpper(strings.TrimSpace(name))] {
+	for _, number := range r.index.numbers[genome.UpperSymbol(strings.TrimSpace(name))] {
 		models = append(models, r.Genes.Transcript(int(number)))
 	}
 	return models

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/variantry/variantry/internal/engine/field"
+	"github.com/variantry/variantry/internal/genome"
 )
 
 // fewValues is the most values that are searched one by one for every row.
@@ -71,7 +72,7 @@ func (t *Table) keysOf(c Filter) (keys []string, err error) {
 		names, err = t.geneSets(c.GeneSet, c.Version)
 	}
 	for _, name := range names {
-		keys = append(keys, strings.ToUpper(strings.TrimSpace(name)))
+		keys = append(keys, genome.UpperSymbol(strings.TrimSpace(name)))
 	}
 	return keys, err
 }

@@ -131,7 +131,7 @@ func (s *statement) test(f *field.Field, c Filter) (string, error) {
 			return "", badFilter("%s cannot be %q, only %s", f.Name, value, strings.Join(f.Choices, ", "))
 		}
 		if f.MatchOn != "" {
-			values[i] = strings.ToUpper(strings.TrimSpace(value))
+			values[i] = genome.UpperSymbol(strings.TrimSpace(value))
 		} else if contig, known := genome.ParseContig(value); known && f.Name == "chrom" {
 			values[i] = contig.String()
 		}

@@ -109,7 +109,7 @@ func (h Held) condition(c Filter, ifUnknown bool) (func(Valued) bool, error) {
 			name = geneKeys
 		}
 		holds = func(value any) bool {
-			return slices.ContainsFunc(Texts(value), func(item string) bool { return wanted[strings.ToUpper(item)] })
+			return slices.ContainsFunc(Texts(value), func(item string) bool { return wanted[genome.UpperSymbol(item)] })
 		}
 	}
 	return func(row Valued) bool {
@@ -136,7 +136,7 @@ func (h Held) wanted(f *field.Field, c Filter) (wanted map[string]bool, err erro
 		if contig, known := genome.ParseContig(value); known && strings.HasSuffix(f.Name, "chrom") {
 			value = contig.String()
 		}
-		wanted[strings.ToUpper(strings.TrimSpace(value))] = true
+		wanted[genome.UpperSymbol(strings.TrimSpace(value))] = true
 	}
 	return wanted, err
 }

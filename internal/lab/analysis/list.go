@@ -80,8 +80,8 @@ func (q ListQuery) conditions(caller identity.Caller, runID int64) *conditions {
 	}
 	c.add(runID != 0, `a.run_id = ?`, runID)
 	c.add(q.UploadID != 0, `r.upload_id = ?`, q.UploadID)
-	c.add(q.Search != "", `s.name_key LIKE ? ESCAPE '\' OR r.name_key LIKE ? ESCAPE '\' OR c.label_key LIKE ? ESCAPE '\' OR a.id = ?
-		OR EXISTS (SELECT 1 FROM case_tags WHERE case_id = c.id AND tag_key LIKE ? ESCAPE '\')`, pattern, pattern, pattern, id, pattern)
+	c.add(q.Search != "", database.Like("s.name_key")+` OR `+database.Like("r.name_key")+` OR `+database.Like("c.label_key")+` OR a.id = ?
+		OR EXISTS (SELECT 1 FROM case_tags WHERE case_id = c.id AND `+database.Like("tag_key")+`)`, pattern, pattern, pattern, id, pattern)
 	c.add(q.Progress != "", progressOf[q.Progress])
 	c.add(q.Inspection == "open", `c.inspection_state NOT IN (?)`, finishedStates)
 	c.add(q.Inspection != "open" && q.Inspection != "", `c.inspection_state = ?`, q.Inspection)

@@ -93,7 +93,7 @@ var runOrderings = map[string]string{"id": "r.id", "name": "r.name_key", "-name"
 func (s *Service) Runs(ctx context.Context, caller identity.Caller, query RunQuery) (api.List[Run], error) {
 	const has = `EXISTS (SELECT 1 FROM analyses a JOIN samples s ON s.id = a.sample_id WHERE a.run_id = r.id AND `
 	list, pattern, where := api.List[Run]{Results: []Run{}}, database.Containing(query.Search), query.conditions(caller, "r.created_at")
-	where.add(query.Search != "", `r.name_key LIKE ? ESCAPE '\' OR `+has+`s.name_key LIKE ? ESCAPE '\')`, pattern, pattern)
+	where.add(query.Search != "", database.Like("r.name_key")+` OR `+has+database.Like("s.name_key")+`)`, pattern, pattern)
 	where.add(query.Progress == "done", `NOT `+has+`NOT `+progressOf["done"]+`)`)
 	where.add(query.Progress != "done" && query.Progress != "", has+progressOf[query.Progress]+`)`)
 	var rows []runRow

@@ -9,6 +9,7 @@ import (
 	"github.com/variantry/variantry/internal/engine/reference"
 	"github.com/variantry/variantry/internal/format/genelist"
 	"github.com/variantry/variantry/internal/genetics/transcript"
+	"github.com/variantry/variantry/internal/genome"
 	"github.com/variantry/variantry/internal/platform/problem"
 )
 
@@ -123,7 +124,7 @@ func (s *Service) Suggest(ctx context.Context, siteID int64, keyword string) ([]
 		for _, name := range names[:min(len(names), 5*maxSuggestions)] {
 			g, _ := release.FindGene(name)
 			suggestion := Suggestion{Gene: geneOf(g), Name: release.Gene(g).Name}
-			if !strings.HasPrefix(strings.ToUpper(g.Symbol), strings.ToUpper(strings.TrimSpace(keyword))) {
+			if !strings.HasPrefix(genome.UpperSymbol(g.Symbol), genome.UpperSymbol(strings.TrimSpace(keyword))) {
 				suggestion.Alias = name
 			}
 			if !slices.ContainsFunc(found, func(other Suggestion) bool { return other.ID == suggestion.ID }) {

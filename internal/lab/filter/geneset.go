@@ -49,7 +49,7 @@ func (s *Service) GeneSets(ctx context.Context, caller identity.Caller, source, 
 		sets[i].Source = fromUser
 	}
 	return slices.DeleteFunc(append(sets, builtInGeneSets()...), func(set GeneSet) bool {
-		return cmp.Or(source, set.Source) != set.Source || !strings.Contains(database.Fold(set.Name), database.Fold(search))
+		return cmp.Or(source, set.Source) != set.Source || !strings.Contains(database.Searchable(set.Name), database.Searchable(search))
 	}), err
 }
 

@@ -128,14 +128,14 @@ func (t *table[T]) choose(ctx context.Context, s *Service, a *analysis.Analysis,
 	if err != nil {
 		return nil, err
 	}
-	genes, search := map[string]bool{}, strings.ToUpper(strings.TrimSpace(selection.Search))
+	genes, search := map[string]bool{}, genome.UpperSymbol(strings.TrimSpace(selection.Search))
 	for _, symbol := range selection.Genes {
 		genes[strings.ToUpper(symbol)] = true
 	}
 	for i := range rows {
 		f := t.facets(&rows[i])
 		named := len(genes) == 0 || slices.ContainsFunc(strings.Split(strings.ToUpper(f.gene), ", "), func(symbol string) bool { return genes[symbol] })
-		if named && (f.inSet || !selection.OnlyGeneSet) && (f.incomplete || !selection.Incomplete) && (search == "" || strings.Contains(strings.ToUpper(f.gene+"\n"+f.name), search)) {
+		if named && (f.inSet || !selection.OnlyGeneSet) && (f.incomplete || !selection.Incomplete) && (search == "" || strings.Contains(genome.UpperSymbol(f.gene+"\n"+f.name), search)) {
 			chosen = append(chosen, &rows[i])
 		}
 	}

@@ -29,9 +29,14 @@ func TestTheEnginesAgree(t *testing.T) {
 		assert.Equal(t, now, stored)
 		assert.Equal(t, "not_found", problem.CodeOf(db.Find(ctx, "site", &id, `SELECT id FROM sites WHERE slug = ?`, "c")))
 
-		for text, expected := range map[string][]string{"größe": {"a", "b"}, "%": {"a"}, "_": {"a"}, `\`: {"a"}, "' OR 1=1 --": nil} {
+		require.NoError(t, db.Exec(ctx, addSite, "c", database.Fold("IŞIK İPEK"), now))
+		require.NoError(t, db.Exec(ctx, addSite, "d", database.Fold("ışık ipek"), now))
+		for text, expected := range map[string][]string{
+			"größe": {"a", "b"}, "%": {"a"}, "_": {"a"}, `\`: {"a"}, "' OR 1=1 --": nil,
+			"IŞIK İPEK": {"c", "d"}, "ışık ipek": {"c", "d"}, "işik IPEK": {"c", "d"},
+		} {
 			var found []string
-			require.NoError(t, db.Select(ctx, &found, `SELECT slug FROM sites WHERE name LIKE ? ESCAPE '\' ORDER BY id`, database.Containing(text)))
+			require.NoError(t, db.Select(ctx, &found, `SELECT slug FROM sites WHERE `+database.Like("name")+` ORDER BY id`, database.Containing(text)))
 			assert.Equal(t, expected, found, text)
 		}
 	})

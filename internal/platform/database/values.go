@@ -58,9 +58,20 @@ func (j *JSON[T]) Scan(source any) error {
 // Fold returns the form of a name in which letter case and Unicode spelling make no difference.
 func Fold(text string) string { return norm.NFC.String(cases.Fold().String(strings.TrimSpace(text))) }
 
-// Containing returns the pattern for `folded_column LIKE ? ESCAPE '\'` that finds text anywhere.
+// Searchable is Fold for searching, in which the Turkish İ, I, ı and i are also one letter. Names that differ in them
+// remain different names.
+func Searchable(text string) string { return plainI.Replace(Fold(text)) }
+
+var plainI = strings.NewReplacer("ı", "i", "i\u0307", "i")
+
+// Like returns the condition that a column of folded text matches one argument, a pattern from Containing.
+func Like(column string) string {
+	return "replace(replace(" + column + ", 'ı', 'i'), 'i\u0307', 'i') LIKE ? ESCAPE '\\'"
+}
+
+// Containing returns the pattern for Like that finds text anywhere.
 func Containing(text string) string {
-	return "%" + strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`, "\x00", "").Replace(Fold(text)) + "%"
+	return "%" + strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`, "\x00", "").Replace(Searchable(text)) + "%"
 }
 
 // NewHash returns a random public identifier.

@@ -4,10 +4,12 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { RouterProvider } from "react-router/dom";
 import { NOTICE_MS } from "@/lib/notices";
 import { queryClient } from "@/lib/queryClient";
+import { useLocalTheme } from "./localTheme";
 import { router } from "./router";
-import { cssVariables, theme } from "./theme";
+import { cssVariables } from "./theme";
 
 export function App() {
+  const theme = useLocalTheme();
   return (
     <MantineProvider theme={theme} cssVariablesResolver={cssVariables} defaultColorScheme="auto">
       <QueryClientProvider client={queryClient}>

@@ -10,9 +10,10 @@ import {
   IconTestPipe,
   IconUpload,
 } from "@tabler/icons-react";
-import { useEffect, useMemo } from "react";
+import { useMemo } from "react";
 import { useTranslation } from "react-i18next";
 import { NavLink, Outlet } from "react-router";
+import { usePreferredLanguage } from "@/features/account/LanguageSwitch";
 import { UserMenu } from "@/features/account/UserMenu";
 import { TicketsLink } from "@/features/ticket/TicketsLink";
 import { MessagesLink } from "@/features/variant/contact/MessagesLink";
@@ -37,12 +38,10 @@ const DESTINATIONS = [
 
 export function Shell() {
   const { t, i18n } = useTranslation();
-  const { preferred_language: language, timezone } = useMe();
+  const { timezone } = useMe();
   const canEdit = useCan("edit");
-  const format = useMemo(() => formats(language, timezone), [language, timezone]);
-  useEffect(() => {
-    if (i18n.language !== language) void i18n.changeLanguage(language);
-  }, [i18n, language]);
+  const format = useMemo(() => formats(i18n.language, timezone), [i18n.language, timezone]);
+  usePreferredLanguage();
 
   return (
     <div className={classes.shell}>

@@ -2,6 +2,8 @@ const BYTE_UNITS = ["byte", "kilobyte", "megabyte", "gigabyte"];
 const BASE_UNITS = ["bp", "kbp", "Mbp", "Gbp", "Tbp", "Pbp", "Ebp"];
 const TIME_UNITS = Object.entries({ hour: 3_600_000, minute: 60_000 });
 
+export const decimalMark = (language: string) => (0.5).toLocaleString(language).charAt(1);
+
 /** How numbers and times are written in a language and a time zone. An empty zone is the browser's. */
 export function formats(language: string, timeZone: string) {
   const number = (options: Intl.NumberFormatOptions) => new Intl.NumberFormat(language, options).format;

@@ -2,6 +2,7 @@ import i18next from "i18next";
 import { initReactI18next } from "react-i18next";
 import en from "@/locales/en";
 import { ApiError, type Problem } from "./api/problem";
+import { decimalMark } from "./format";
 
 declare module "i18next" {
   interface CustomTypeOptions {
@@ -9,10 +10,10 @@ declare module "i18next" {
   }
 }
 
-export const LANGUAGES = ["en"] as const;
+export const LANGUAGES = ["en", "tr", "de", "vi", "it", "es"] as const;
 
 i18next.on("languageChanged", (language) => {
-  document.documentElement.lang = language;
+  if (globalThis.document) document.documentElement.lang = language;
 });
 
 void i18next.use(initReactI18next).init({
@@ -25,10 +26,16 @@ void i18next.use(initReactI18next).init({
 
 export const i18n = i18next;
 
+/** A number as the user would type it: with the language's decimal mark, and no groups. */
+export const asTyped = (value: number | string) =>
+  String(value).replace(/^(-?\d+)\.(?=\d)/, `$1${decimalMark(i18next.language)}`);
+
 /** Words a problem by its code. A code that is newer than the panel keeps the server's English. */
 export function problemText({ code, detail, params }: Problem): string {
   const key = `problem.${code}`;
-  return i18next.exists(key) ? i18next.t(key, { defaultValue: "", replace: params ?? {} }) : detail;
+  const replace = { ...params };
+  for (const bound of ["min", "max", "limit"]) if (replace[bound]) replace[bound] = asTyped(replace[bound]);
+  return i18next.exists(key) ? i18next.t(key, { defaultValue: "", replace }) : detail;
 }
 
 export function errorText(error: unknown): string {

@@ -3,6 +3,7 @@ import { createContext, use } from "react";
 import { useTranslation } from "react-i18next";
 import { api, body, type Schemas } from "./api/client";
 import { formats } from "./format";
+import { i18n } from "./i18n";
 
 type Permission = Schemas["AccountMe"]["permissions"][number];
 
@@ -27,10 +28,18 @@ export const useOptionalSite = () => useQuery({ ...siteQuery, enabled: false }).
 
 export const useCan = (permission: Permission) => useMe().permissions.includes(permission);
 
-export const Formats = createContext(formats("en", ""));
+export const Formats = createContext<ReturnType<typeof formats> | null>(null);
 
-/** The formats of the user's language and time zone. */
-export const useFormat = () => use(Formats);
+const signedOut: Record<string, ReturnType<typeof formats>> = {};
+
+/** The formats of the user's language and time zone, or the browser's zone for someone who is signed out. */
+export function useFormat() {
+  const ofUser = use(Formats);
+  if (ofUser) return ofUser;
+  const format = signedOut[i18n.language] ?? formats(i18n.language, "");
+  signedOut[i18n.language] = format;
+  return format;
+}
 
 /** Words who did something, and when. */
 export function useByline() {

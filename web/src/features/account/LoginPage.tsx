@@ -9,6 +9,7 @@ import { afterLogin } from "@/lib/paths";
 import { Card } from "@/ui/Card";
 import { Logo } from "@/ui/Logo";
 import { Notice } from "@/ui/Notice";
+import { LanguageSwitch } from "./LanguageSwitch";
 
 export default function LoginPage() {
   const { t } = useTranslation();
@@ -61,6 +62,7 @@ export default function LoginPage() {
             </Stack>
           </form>
         </Card>
+        <LanguageSwitch />
       </Stack>
     </Center>
   );

@@ -6,6 +6,7 @@ import { useNavigate } from "react-router";
 import { api, body, type Schemas } from "@/lib/api/client";
 import { errorText, problemText } from "@/lib/i18n";
 import { useFormat } from "@/lib/session";
+import { contains } from "@/lib/text";
 import { List } from "@/ui/List";
 import { Loaded } from "@/ui/Loaded";
 import { Notice } from "@/ui/Notice";
@@ -59,9 +60,7 @@ function Form({ limits, own, others, onClose }: Props) {
       void navigate(cnvPath(hash));
     },
   });
-  const shown = [...own, ...others].filter((each) =>
-    `${each.sample_name} ${each.run.name}`.toLowerCase().includes(search.trim().toLowerCase()),
-  );
+  const shown = [...own, ...others].filter((each) => contains(`${each.sample_name} ${each.run.name}`, search));
   const choose = (ids: number[], on: boolean) =>
     setChosen(new Set(on ? [...chosen, ...ids] : [...chosen].filter((id) => !ids.includes(id))));
   const box = (label: string, ids: number[]) => (

@@ -3,7 +3,7 @@ import { useMemo } from "react";
 import { useTranslation } from "react-i18next";
 import { isNumeric } from "@/features/filter/conditions";
 import type { FieldInfo } from "@/features/filter/queries";
-import { fieldTitle, valueText } from "@/features/filter/words";
+import { fieldHint, fieldTitle, valueText } from "@/features/filter/words";
 import { AmpTag, LevelTag } from "@/features/oncology/tags";
 import { DismissalTag, EvaluationTag, LabelTag } from "@/features/review/judging/tags";
 import { GeneCell, MarkCell, VerdictCell } from "@/features/review/table/cells";
@@ -155,7 +155,7 @@ export function useEventColumns(form: Form, fields: FieldInfo[], tumour: boolean
         .map((field): GridColumn<Event> & { hint: string } => ({
           id: field.name,
           title: form === "targeted" && field.name === "variant_id" ? i18n.t("events.result") : fieldTitle(field.name),
-          hint: field.description,
+          hint: fieldHint(field),
           width: WIDTHS[field.kind],
           right: isNumeric(field) || undefined,
           descending: isNumeric(field),

@@ -17,7 +17,7 @@ import { canBeUnknown, isPercent } from "./conditions";
 import { type Condition, type Fault, newCondition, testsOf } from "./draft";
 import { GeneSetSelect } from "./GeneSetSelect";
 import type { FieldInfo } from "./queries";
-import { fieldTitle, valueText } from "./words";
+import { fieldHint, fieldTitle, valueText } from "./words";
 
 /** Counts the variants with each value of a field that has fixed ones. */
 export type Counter = (field: string) => Promise<Record<string, number>>;
@@ -50,7 +50,7 @@ export function ConditionRow({ condition, fields, fault, counter, onChange, onRe
         data-autofocus={!field || undefined}
         aria-label={t("builder.field")}
         placeholder={t("builder.chooseField")}
-        title={field?.description}
+        title={field && fieldHint(field)}
         comboboxProps={{ width: 320, position: "bottom-start" }}
         data={fields.map(({ name }) => ({ value: name, label: fieldTitle(name) }))}
         value={condition.field || null}

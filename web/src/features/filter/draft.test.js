@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { i18n } from "@/lib/i18n";
 import { fingerprint } from "./conditions";
 import { draftOf, faultOf, filterOfDraft, newCondition, numberIn } from "./draft";
 
@@ -18,6 +19,19 @@ test("a filter that is opened and saved stays the same", () => {
 test("a number is read with either decimal mark, and refused where that is in doubt", () => {
   expect(["0,001", " 2.5", "1e-4", "32,340,300", ""].map(numberIn)).toEqual([0.001, 2.5, 1e-4, 32340300, undefined]);
   expect(["1,000", "ten", "0x10", "1e999"].map(numberIn)).toEqual([NaN, NaN, NaN, NaN]);
+});
+
+test("in German the comma is the decimal mark, and a point may group", async () => {
+  await i18n.changeLanguage("de");
+  onTestFinished(() => i18n.changeLanguage("en"));
+  expect(["1,234", "0.001", "32.340.300", "1.000", "1.234,5"].map(numberIn)).toEqual([
+    1.234,
+    0.001,
+    32340300,
+    NaN,
+    NaN,
+  ]);
+  expect(draftOf({ field: "qual", min: 1.234 }).min).toBe("1,234");
 });
 
 const fraction = { name: "fraction", kind: "number", min: 0, max: 1 };

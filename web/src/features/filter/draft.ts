@@ -1,3 +1,5 @@
+import { decimalMark } from "@/lib/format";
+import { asTyped, i18n } from "@/lib/i18n";
 import { isNumeric, isPercent } from "./conditions";
 import type { FieldInfo, Filter } from "./queries";
 
@@ -68,7 +70,7 @@ export function draftOf(filter: Filter): Draft {
   }
   const { field } = filter;
   if (!field) return newGroup(Boolean(filter.any), (filter.all ?? filter.any ?? []).map(draftOf));
-  const typed = (bound?: number) => (bound === undefined ? "" : String(scaled(bound, isPercent(field) ? 100 : 1)));
+  const typed = (bound?: number) => (bound === undefined ? "" : asTyped(scaled(bound, isPercent(field) ? 100 : 1)));
   const tests = { known: filter.known, in: filter.in, contains: filter.contains, geneset: filter.geneset };
   return {
     ...newCondition(),
@@ -84,12 +86,16 @@ export function draftOf(filter: Filter): Draft {
   };
 }
 
-/** Reads a number with a decimal point or comma. 1,000 could be either of two, and is NaN like any other text. */
+/**
+ * Reads a number with a decimal point or comma. The language's own grouping, 1,000 in English and 1.000 in German, could
+ * be either of two, and is NaN like any other text.
+ */
 export function numberIn(text: string) {
   const trimmed = text.trim();
   if (trimmed === "") return undefined;
-  if (/^-?[1-9]\d{0,2}(,\d{3}){2,}$/.test(trimmed)) return Number(trimmed.replaceAll(",", ""));
-  const plain = /^-?(\d+[.,]?\d*|[.,]\d+)(e-?\d+)?$/i.test(trimmed) && !/^-?[1-9]\d{0,2},\d{3}$/.test(trimmed);
+  if (/^-?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})+$/.test(trimmed)) return Number(trimmed.replace(/[.,]/g, ""));
+  const inDoubt = /^-?[1-9]\d{0,2}[.,]\d{3}$/.test(trimmed) && !trimmed.includes(decimalMark(i18n.language));
+  const plain = /^-?(\d+[.,]?\d*|[.,]\d+)(e-?\d+)?$/i.test(trimmed) && !inDoubt;
   const number = plain ? Number(trimmed.replace(",", ".")) : Number.NaN;
   return Number.isFinite(number) ? number : Number.NaN;
 }

@@ -16,6 +16,14 @@ export function fieldTitle(path: string): string {
   return part ? i18n.t("builder.part", { title, part: textOr(`fieldPart.${part}`, fieldTitle(part)) }) : title;
 }
 
+/** A field's tooltip. A name can mean two things in two tables, which the server's own description tells apart. */
+export function fieldHint({ name, description }: { name: string; description: string }): string {
+  const key = [`fieldHint.${name}`, `eventFieldHint.${name}`].find(
+    (each) => i18n.t(each, { lng: "en", defaultValue: "" }) === description.replaceAll("'", "’"),
+  );
+  return key ? textOr(key, description) : description;
+}
+
 /** The sections that word the values of fields, where that is not the field's own name. */
 const SECTIONS: Record<string, string> = {
   seq_ontology: "consequence",

@@ -11,6 +11,7 @@ import {
 } from "@/features/oncology/tags";
 import type { AddressChanges } from "@/lib/address";
 import type { Schemas } from "@/lib/api/client";
+import { upperSymbol } from "@/lib/text";
 import { CLASSES, type Pathogenicity } from "@/ui/ClassTag";
 import type { Filter } from "./queries";
 import { TIERS, type Tier } from "./ranking/TierTag";
@@ -70,7 +71,7 @@ export const NO_CHOICES: Choices = {
 };
 
 /** Splits gene symbols as people type and paste them. */
-export const genesIn = (text: string) => [...new Set(text.toUpperCase().match(/[^\s,;"']+/g))];
+export const genesIn = (text: string) => [...new Set(upperSymbol(text).match(/[^\s,;"']+/g))];
 
 /** Reads a frequency with a decimal point or comma, an exponent or a percent sign. Anything else is null. */
 export function frequencyIn(text: string) {

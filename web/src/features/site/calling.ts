@@ -1,5 +1,5 @@
 import type { Schemas } from "@/lib/api/client";
-import { i18n, problemText } from "@/lib/i18n";
+import { asTyped, i18n, problemText } from "@/lib/i18n";
 
 export const THRESHOLDS = [
   "minimum_coverage_filter",
@@ -35,8 +35,12 @@ export function errorsIn(draft: Draft, ranges: Schemas["UploadOptions"]["ranges"
   for (const name of [...THRESHOLDS, ...FILTER_LIMITS.filter((limit) => draft[limit] !== "")]) {
     const [range, whole] = [ranges[name], WHOLE.test(name)];
     if (draft[name] === undefined || !range) continue;
-    if (!(value(name) >= range.min && value(name) <= range.max) || (whole && !Number.isInteger(value(name))))
-      errors[name] = i18n.t(whole ? "parameter.wholeRange" : "parameter.range", range);
+    // The input takes either mark for the decimal one, so 1.000 must not pass as 1.
+    if (!(value(name) >= range.min && value(name) <= range.max) || (whole && !/^\d+$/.test(String(draft[name]))))
+      errors[name] = i18n.t(whole ? "parameter.wholeRange" : "parameter.range", {
+        min: asTyped(range.min),
+        max: asTyped(range.max),
+      });
   }
   if (value("minimum_coverage_filter") >= value("secondary_coverage_filter"))
     refuse("minimum_coverage_filter", "coverage_thresholds_error");

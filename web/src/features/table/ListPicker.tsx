@@ -2,6 +2,7 @@ import { ActionIcon, Group, Text, TextInput, UnstyledButton } from "@mantine/cor
 import { IconArrowDown, IconArrowUp, IconGripVertical, IconPlus, IconSearch, IconX } from "@tabler/icons-react";
 import { type ReactNode, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
+import { contains } from "@/lib/text";
 import classes from "./ListPicker.module.css";
 
 export interface Offer {
@@ -27,9 +28,7 @@ export function ListPicker({ label, offers, chosen, onChange, control }: Props) 
   const dragged = useRef("");
   const without = (id: string) => chosen.filter((other) => other !== id);
   const moveTo = (id: string, place: number) => onChange(without(id).toSpliced(Math.max(place, 0), 0, id));
-  const others = offers.filter(
-    ({ id, title }) => !chosen.includes(id) && `${title} ${id}`.toLowerCase().includes(search.trim().toLowerCase()),
-  );
+  const others = offers.filter(({ id, title }) => !chosen.includes(id) && contains(`${title} ${id}`, search));
   const button = (name: string, Picture: typeof IconX, onClick: () => void) => (
     <ActionIcon variant="subtle" color="gray" size={24} aria-label={name} onClick={onClick}>
       <Picture size={14} aria-hidden />

@@ -6,6 +6,7 @@ import classification from "./classification.json";
 import depth from "./depth.json";
 import events from "./events.json";
 import family from "./family.json";
+import fieldHints from "./field-hints.json";
 import filters from "./filters.json";
 import judgements from "./judgements.json";
 import oncology from "./oncology.json";
@@ -34,6 +35,7 @@ type Texts = typeof panel &
   typeof depth &
   typeof events &
   typeof family &
+  typeof fieldHints &
   typeof filters &
   typeof statistics &
   typeof support &
@@ -62,6 +64,7 @@ for (const file of [
   depth,
   events,
   family,
+  fieldHints,
   filters,
   statistics,
   support,

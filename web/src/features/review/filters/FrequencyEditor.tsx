@@ -1,6 +1,7 @@
 import { Button, Checkbox, Group, Stack, TextInput } from "@mantine/core";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
+import { asTyped } from "@/lib/i18n";
 import { useFormat } from "@/lib/session";
 import { type Choices, frequencyIn } from "../choices";
 
@@ -15,7 +16,7 @@ export function FrequencyEditor({
 }) {
   const { t } = useTranslation();
   const format = useFormat();
-  const [text, setText] = useState(String(choices.freq ?? ""));
+  const [text, setText] = useState(asTyped(choices.freq ?? ""));
   function type(typed: string) {
     setText(typed);
     onChange({ freq: frequencyIn(typed) });
@@ -37,7 +38,7 @@ export function FrequencyEditor({
             key={value}
             size="compact-xs"
             variant={value === choices.freq ? "filled" : "default"}
-            onClick={() => type(String(value))}
+            onClick={() => type(asTyped(value))}
           >
             {value === 0 ? t("variant.absent") : format.exactPercent(value)}
           </Button>

@@ -7,6 +7,7 @@ import { variantName, variantPath } from "@/features/variant/queries";
 import { pageChange, pageIn, useAddress } from "@/lib/address";
 import { statusOf } from "@/lib/api/problem";
 import { errorText } from "@/lib/i18n";
+import { fold } from "@/lib/text";
 import { Card } from "@/ui/Card";
 import { ClassTag } from "@/ui/ClassTag";
 import { Empty } from "@/ui/Empty";
@@ -76,7 +77,7 @@ export function Results({ name, version }: { name: string; version: GenomeVersio
 
 /** A gene as it is written, if that is what was typed. */
 const symbolFor = (name: string, hits: Hit[]) =>
-  hits.map(({ variant }) => variant.gene_symbol).find((symbol) => symbol?.toLowerCase() === name.toLowerCase()) ?? name;
+  hits.map(({ variant }) => variant.gene_symbol).find((symbol) => symbol && fold(symbol) === fold(name)) ?? name;
 
 function Hits({ hits }: { hits: Hit[] }) {
   const { t } = useTranslation();

@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 import { GenotypesCell, SegregationCell } from "@/features/family/cells";
 import { isNumeric } from "@/features/filter/conditions";
 import type { FieldInfo } from "@/features/filter/queries";
-import { fieldTitle, valueText } from "@/features/filter/words";
+import { fieldHint, fieldTitle, valueText } from "@/features/filter/words";
 import { AmpTag, LevelTag, OncogenicityTag } from "@/features/oncology/tags";
 import { Clipped } from "@/features/table/Clipped";
 import type { GridColumn } from "@/features/table/Grid";
@@ -193,7 +193,7 @@ export function useColumns(fields: FieldInfo[], within: keyof typeof TABLES = "a
     () =>
       fields
         .filter(({ name }) => extended || !EXTENDED_FIELDS.includes(name))
-        .map((field) => ({ ...columnOf(field, fields, format), hint: field.description }))
+        .map((field) => ({ ...columnOf(field, fields, format), hint: fieldHint(field) }))
         .sort((a, b) => a.title.localeCompare(b.title, words.language)),
     [fields, extended, format, words.language],
   );
