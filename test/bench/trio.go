@@ -41,7 +41,7 @@ func benchTrio(ctx context.Context, binary, testData, scratch string) (err error
 	}
 	ours.hash = samples[0]["analysis_hash"].(string)
 	var joined *family.Multisample
-	times, err := takeTurns(5, func() (_ time.Duration, err error) {
+	times, err := takeTurns(3, func() (_ time.Duration, err error) {
 		start := time.Now()
 		if joined, err = ours.api.Join(ctx, client.Object{"samples": samples}); err == nil {
 			err = ours.query(ctx, client.Object{"field": "segregation", "in": []string{"recessive"}}, "rank")

@@ -8,6 +8,7 @@ import (
 	"github.com/parquet-go/parquet-go/compress/zstd"
 
 	"github.com/variantry/variantry/internal/engine/ingest"
+	"github.com/variantry/variantry/internal/genome"
 	"github.com/variantry/variantry/internal/platform/opt"
 )
 
@@ -46,7 +47,19 @@ func Write(out io.Writer, depths []int, read func(visit func(ingest.Block) error
 	}
 	var rows []Stretch
 	var previous ingest.Block
+	var contig genome.Contig
+	var grouped int
 	err = read(func(b ingest.Block) (err error) {
+		// A row group ends with its contig, so that reading a range of one contig skips all the others.
+		if grouped++; b.Contig != contig && grouped > batchSize {
+			if _, err = writer.Write(rows); err == nil {
+				err = writer.Flush()
+			}
+			if rows, grouped = rows[:0], 1; err != nil {
+				return err
+			}
+		}
+		contig = b.Contig
 		summary.add(b, &previous)
 		rows = append(rows, Stretch{b.Contig.String(), int64(b.Start), int64(b.End), pointer(b.Depth), pointer(b.Quality), b.Reference})
 		if len(rows) == batchSize {

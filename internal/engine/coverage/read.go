@@ -1,9 +1,8 @@
 package coverage
 
 import (
-	"context"
 	"errors"
-	"io"
+	"fmt"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -29,32 +28,54 @@ func Each(path string, visit func(ingest.Block)) error {
 }
 
 func each(path string, wanted func(parquet.RowGroup) bool, visit func(ingest.Block)) error {
-	return open(path, func(file *parquet.File) (err error) {
-		var chrom string
-		var contig genome.Contig
-		rows := make([]Stretch, 4096)
+	return open(path, func(file *parquet.File) error {
 		for _, group := range file.RowGroups() {
 			if !wanted(group) {
 				continue
 			}
-			reader := parquet.NewGenericRowGroupReader[Stretch](group)
-			for err = nil; err == nil; {
-				var n int
-				n, err = reader.Read(rows)
-				for _, s := range rows[:n] {
-					if s.Chrom != chrom {
-						chrom = s.Chrom
-						contig, _ = genome.ParseContig(chrom)
-					}
-					visit(ingest.Block{Contig: contig, Start: int(s.Start), End: int(s.End), Depth: value(s.Depth), Quality: value(s.Quality), Reference: s.Reference})
-				}
-			}
-			if _ = reader.Close(); !errors.Is(err, io.EOF) {
+			if err := eachInGroup(group, visit); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
+}
+
+// eachInGroup reads column by column, in the order of Stretch's fields, which takes a fraction of the time of assembling rows.
+func eachInGroup(group parquet.RowGroup, visit func(ingest.Block)) error {
+	var chrom string
+	var contig genome.Contig
+	blocks, values := make([]ingest.Block, group.NumRows()), make([]parquet.Value, 1024)
+	for column, set := range []func(*ingest.Block, parquet.Value){
+		func(b *ingest.Block, v parquet.Value) {
+			if string(v.ByteArray()) != chrom {
+				chrom = v.String()
+				contig, _ = genome.ParseContig(chrom)
+			}
+			b.Contig = contig
+		},
+		func(b *ingest.Block, v parquet.Value) { b.Start = int(v.Int64()) },
+		func(b *ingest.Block, v parquet.Value) { b.End = int(v.Int64()) },
+		func(b *ingest.Block, v parquet.Value) { b.Depth = count(v) },
+		func(b *ingest.Block, v parquet.Value) { b.Quality = count(v) },
+		func(b *ingest.Block, v parquet.Value) { b.Reference = v.Boolean() },
+	} {
+		reader := parquet.NewColumnChunkValueReader(group.ColumnChunks()[column])
+		for rest := blocks; len(rest) > 0; {
+			n, err := reader.ReadValues(values[:min(len(values), len(rest))])
+			for i := range n {
+				set(&rest[i], values[i])
+			}
+			if rest = rest[n:]; err != nil && len(rest) > 0 {
+				return errors.Join(fmt.Errorf("reading stored coverage: %s", err.Error()), reader.Close())
+			}
+		}
+		_ = reader.Close()
+	}
+	for _, b := range blocks {
+		visit(b)
+	}
+	return nil
 }
 
 // excludes reports whether a row group's statistics show that it has nothing in a range.
@@ -69,26 +90,9 @@ func excludes(group parquet.RowGroup, chrom string, start, end int64) bool {
 	return chrom < low[0].String() || chrom > high[0].String() || end < low[1].Int64() || start > high[2].Int64()
 }
 
-func value(n *int64) opt.Value[int] {
-	if n == nil {
+func count(v parquet.Value) opt.Value[int] {
+	if v.IsNull() {
 		return opt.Value[int]{}
 	}
-	return opt.Of(int(*n))
-}
-
-func eachStretch(ctx context.Context, file *parquet.File, visit func(*Stretch)) error {
-	reader, rows := parquet.NewGenericReader[Stretch](file), make([]Stretch, 4096)
-	defer func() { _ = reader.Close() }()
-	for ctx.Err() == nil {
-		n, err := reader.Read(rows)
-		for i := range n {
-			visit(&rows[i])
-		}
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-	}
-	return ctx.Err()
+	return opt.Of(int(v.Int64()))
 }

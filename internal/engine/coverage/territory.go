@@ -1,10 +1,12 @@
 package coverage
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/variantry/variantry/internal/engine/ingest"
 	"github.com/variantry/variantry/internal/genome"
 )
 
@@ -82,14 +84,12 @@ func (p *Plan) Territory(ctx context.Context, depths string) (*Territory, error)
 	}
 	if t.Targeted, t.Sequenced = coding.total(), t.bases.total(); depths != "" {
 		var covered runs
-		err := open(depths, func(file *parquet.File) error {
-			return eachStretch(ctx, file, func(s *Stretch) {
-				if contig, kept := genome.ParseContig(s.Chrom); kept && s.Depth != nil && int(*s.Depth) >= p.Minimum {
-					covered.addShared(&t.bases, contig, Span{Start: int(s.Start), End: int(s.End)})
-				}
-			})
+		err := each(depths, func(parquet.RowGroup) bool { return ctx.Err() == nil }, func(b ingest.Block) {
+			if b.Contig != 0 && b.Depth.Known && b.Depth.V >= p.Minimum {
+				covered.addShared(&t.bases, b.Contig, Span{Start: b.Start, End: b.End})
+			}
 		})
-		if err != nil {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
 		covered.merge()
