@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"os"
 	"strconv"
@@ -14,7 +13,7 @@ import (
 // executorFlags adds the flags that say where read pipelines run.
 func executorFlags(command *cobra.Command) func() (pipeline.Executor, error) {
 	flags := command.Flags()
-	name := flags.String("executor", cmp.Or(os.Getenv("VARIANTRY_EXECUTOR"), "local"), "where read pipelines run: local or slurm, also set by VARIANTRY_EXECUTOR")
+	name := flags.String("executor", "local", "where read pipelines run: local or slurm")
 	cores := flags.Uint16("cores", 0, "the most cores that a pipeline's step uses, if not all of this machine's or 8 on Slurm")
 	partition := flags.String("slurm-partition", "", "the partition, if not the default one")
 	options := flags.StringArray("slurm-option", nil, "an option for sbatch, as in --slurm-option=--account=lab; can be repeated")

@@ -3,7 +3,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -24,7 +23,10 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		Use: "variantry", Short: "From variant files to a clinical report",
 		SilenceUsage: true, SilenceErrors: true, DisableSuggestions: true, CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 	}
-	data := root.PersistentFlags().String("data", cmp.Or(os.Getenv("VARIANTRY_DATA"), "data"), "the data folder, also set by VARIANTRY_DATA")
+	data := root.PersistentFlags().String("data", "data", "the data folder, also set by VARIANTRY_DATA")
+	root.PersistentFlags().String("config", os.Getenv("VARIANTRY_CONFIG"), "a file of settings, also named by VARIANTRY_CONFIG")
+	root.PersistentPreRunE = configure
+	root.AddCommand(workerCommand(data), backupCommand(data), restoreCommand(data), verifyCommand(data), moveCommand(data))
 	root.AddCommand(serveCommand(data), referenceCommand(data), annotateCommand(data), inspectCommand(data), rankGenesCommand(data), kinshipCommand(), classifyCNVCommand(data), userCommand(data), tokenCommand(data), uploadCommand(), demoReportCommand(), openAPICommand(), versionCommand())
 	root.AddCommand(callCommand(data), doctorCommand(data), stepCommand())
 	root.SetArgs(args)

@@ -15,8 +15,9 @@ func tokenCommand(data *string) *cobra.Command {
 	name := add.Flags().String("name", "", "what the token is for")
 	scope := add.Flags().String("scope", string(identity.Upload), "read, upload or edit")
 	days := add.Flags().Int("days", account.DefaultTokenDays, "how long it lasts")
+	records := recordsFlags(add, data)
 	add.RunE = func(c *cobra.Command, args []string) error {
-		return withAccounts(c, *data, func(accounts *account.Service) error {
+		return records.withAccounts(c, func(accounts *account.Service) error {
 			user, err := accounts.Named(c.Context(), args[0])
 			if err != nil {
 				return err

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/variantry/variantry/internal/lab/account"
-	"github.com/variantry/variantry/internal/platform/database"
 	"github.com/variantry/variantry/internal/platform/datadir"
 	"github.com/variantry/variantry/internal/platform/identity"
 )
@@ -36,11 +35,10 @@ func userCommand(data *string) *cobra.Command {
 		func(c *cobra.Command, accounts *account.Service, name, password string) error {
 			return accounts.SetPassword(c.Context(), name, password)
 		})
-	twoFactor := &cobra.Command{
-		Use: "reset-two-factor NAME", Short: "Turn off the two-factor codes of a user who has lost them", Args: oneArgument("one username"),
-		RunE: func(c *cobra.Command, args []string) error {
-			return withAccounts(c, *data, func(accounts *account.Service) error { return accounts.ResetTwoFactor(c.Context(), args[0]) })
-		},
+	twoFactor := &cobra.Command{Use: "reset-two-factor NAME", Short: "Turn off the two-factor codes of a user who has lost them", Args: oneArgument("one username")}
+	records := recordsFlags(twoFactor, data)
+	twoFactor.RunE = func(c *cobra.Command, args []string) error {
+		return records.withAccounts(c, func(accounts *account.Service) error { return accounts.ResetTwoFactor(c.Context(), args[0]) })
 	}
 	return group("user", "Add users and reset their credentials", add, password, twoFactor)
 }
@@ -51,22 +49,23 @@ func accountCommand(data *string, use, short string, run func(c *cobra.Command, 
 	command := &cobra.Command{Use: use + " --password-stdin", Short: short, Args: oneArgument("one username")}
 	command.Flags().Bool("password-stdin", false, "read the password from the first line of standard input")
 	require(command, "password-stdin")
+	records := recordsFlags(command, data)
 	command.RunE = func(c *cobra.Command, args []string) error {
 		input := bufio.NewScanner(c.InOrStdin())
 		if !input.Scan() {
 			return errors.Join(errors.New("there is no password on standard input"), input.Err())
 		}
-		return withAccounts(c, *data, func(accounts *account.Service) error { return run(c, accounts, args[0], input.Text()) })
+		return records.withAccounts(c, func(accounts *account.Service) error { return run(c, accounts, args[0], input.Text()) })
 	}
 	return command
 }
 
-func withAccounts(c *cobra.Command, data string, use func(*account.Service) error) error {
-	dir, err := datadir.Create(data)
+func (p *place) withAccounts(c *cobra.Command, use func(*account.Service) error) error {
+	dir, err := datadir.Create(*p.data)
 	if err != nil {
 		return err
 	}
-	db, err := database.OpenSQLite(c.Context(), dir.Database())
+	db, err := p.openRecords(c.Context(), dir)
 	if err != nil {
 		return err
 	}

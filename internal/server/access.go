@@ -89,9 +89,9 @@ func (a *App) resume(request *http.Request, browser *api.Browser) (context.Conte
 
 func (a *App) failToIdentify(response http.ResponseWriter, request *http.Request, err error) {
 	if request.Context().Err() == nil {
-		a.logger.Error("finding the caller failed", "error", err)
+		a.logger.ErrorContext(request.Context(), "finding the caller failed", "error", err)
 	}
-	api.WriteProblem(response, api.ErrServer)
+	api.WriteProblem(response, api.Failure(err))
 }
 
 func cookieValue(request *http.Request, name string) string {

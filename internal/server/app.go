@@ -56,6 +56,8 @@ type App struct {
 	Uploads  *upload.Service
 	Reviews  *review.Service
 
+	operations
+
 	features []interface{ Routes(*api.API) }
 	analyses *analysis.Service
 	quality  *quality.Service
@@ -105,6 +107,7 @@ type Config struct {
 	Webhooks webhook.Config
 	// Policies replaces the policy texts, and sets up analytics.
 	Policies policy.Config
+	Sizing
 }
 
 // Open wires the parts around a data folder that the caller has locked, and a database that it keeps open.
@@ -115,14 +118,21 @@ func Open(ctx context.Context, dir datadir.Dir, db *database.DB, logger *slog.Lo
 // Open is the function Open with an operator's settings.
 func (c Config) Open(ctx context.Context, dir datadir.Dir, db *database.DB, logger *slog.Logger) (*App, error) {
 	app := &App{Catalog: reference.NewCatalog(string(dir)), logger: logger}
-	blobs, err := c.openStore(ctx, app, dir, db)
+	blobs, err := c.OpenStore(ctx, dir, dir)
+	if err == nil {
+		err = CheckStore(ctx, db, blobs)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if app.queue, err = jobs.Open(ctx, db, logger); err != nil {
+	if s3, remote := blobs.(*blob.S3); remote {
+		app.storeOrigin, app.Catalog.Shared = s3.Origin(), db.IsPostgres()
+	}
+	app.metrics = newMetrics()
+	if app.queue, err = app.jobOptions(c).Open(ctx, db, logger); err != nil {
 		return nil, err
 	}
-	if app.variants, err = variantstore.Open(ctx, blobs.LocalRoot(), dir.Temp()); err != nil {
+	if app.variants, err = variantstore.Open(ctx, blobs.LocalRoot(), dir.Temp(), c.memory()/4); err != nil {
 		return nil, err
 	}
 	app.wire(db, blobs)
@@ -144,8 +154,8 @@ func (c Config) Open(ctx context.Context, dir datadir.Dir, db *database.DB, logg
 	river.AddWorker(app.queue.Workers, &cnv.Worker{Service: app.cnvs})
 	app.queue.Every(time.Hour, jobs.CleanUp{})
 	app.configureSupport(c)
-	app.wirePipelines(c.Executor, dir)
-	return app, nil
+	app.wirePipelines(c, dir)
+	return app, app.openOperations(ctx, c, dir)
 }
 
 func (a *App) wire(db *database.DB, blobs blob.Store) {
@@ -174,6 +184,7 @@ func (a *App) wire(db *database.DB, blobs blob.Store) {
 	a.wireFamilies(reviews, reports)
 	a.wireCNVs(reviews, reports)
 	a.wireSupport(reports)
+	a.wireOperations(db, blobs)
 }
 
 // routeSet is a part of a feature.
@@ -198,7 +209,12 @@ func OpenAPI() *huma.OpenAPI {
 
 // StartJobs runs queued jobs, and those that an earlier server left unfinished, until Close.
 func (a *App) StartJobs(ctx context.Context) error {
-	a.occurrences.Start(ctx)
+	if a.startChores(ctx); a.role != JobsOnly {
+		a.occurrences.Start(ctx)
+	}
+	if a.role == RequestsOnly {
+		return nil
+	}
 	return a.queue.Start(ctx)
 }
 
@@ -207,6 +223,9 @@ func (a *App) Close() error {
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
 	defer a.executor.Close()
+	if a.stop != nil {
+		a.stop()
+	}
 	a.releases.Close()
 	a.occurrences.Close()
 	defer a.Uploads.Close()

@@ -28,7 +28,8 @@ func (a *App) Handler() http.Handler {
 
 	policy := strings.TrimSpace(contentSecurityPolicy + "; connect-src 'self' " + viewer.DesktopOrigin + " " + a.storeOrigin)
 	mux := http.NewServeMux()
-	mux.Handle(api.Prefix, a.identify(routes))
+	mux.Handle(api.Prefix, a.observe(routes, a.identify(routes)))
+	a.addProbes(mux)
 	mux.Handle(viewer.LinkPattern, a.viewer.LinkHandler(a.logger))
 	mux.Handle("GET "+panel.Path, gzhttp.GzipHandler(panel.Handler()))
 	mux.Handle("GET /{$}", http.RedirectHandler(panel.Path, http.StatusFound))

@@ -9,37 +9,32 @@ import (
 	"github.com/variantry/variantry/internal/platform/database"
 	"github.com/variantry/variantry/internal/platform/datadir"
 	"github.com/variantry/variantry/internal/platform/settings"
+	"github.com/variantry/variantry/internal/workflow/upkeep"
 )
 
-// openStore refuses another kind of store than before if it lacks the newest upload, because every file would seem lost.
-func (c Config) openStore(ctx context.Context, app *App, dir datadir.Dir, db *database.DB) (store blob.Store, err error) {
-	kind := storeKind{"folder"}
+// OpenStore opens the object store, or else the data folder's files. Unfinished files and local copies go into scratch.
+func (c Config) OpenStore(ctx context.Context, dir, scratch datadir.Dir) (blob.Store, error) {
 	if c.Store.Endpoint == "" {
-		store, err = blob.NewFolder(dir.Files(), dir.Temp())
-	} else {
-		var s3 *blob.S3
-		if s3, err = blob.NewS3(ctx, c.Store, dir.Cache(), dir.Temp(), c.CacheSize); err == nil {
-			store, kind.Kind, app.storeOrigin = s3, "s3", s3.Origin()
-		}
+		return blob.NewFolder(dir.Files(), scratch.Temp())
 	}
+	return blob.NewS3(ctx, c.Store, scratch.Cache(), scratch.Temp(), c.CacheSize)
+}
+
+// CheckStore refuses another kind of store than before if it lacks the newest upload, because every file would seem lost.
+func CheckStore(ctx context.Context, db *database.DB, store blob.Store) error {
 	var newest []string
-	if err = errors.Join(err, db.Select(ctx, &newest, `SELECT blob_key FROM storage_objects WHERE sha256 IS NOT NULL ORDER BY id DESC LIMIT 1`)); err != nil {
-		return nil, err
-	}
-	before, owner := storeKind{"folder"}, settings.Owner{Kind: "installation"}
-	if err := settings.Load(ctx, db.Conn, owner, &before); err != nil || before == kind {
-		return store, err
+	kind, before, owner := upkeep.StoreKind{Kind: upkeep.KindOf(store)}, upkeep.StoreKind{Kind: "folder"}, settings.Owner{Kind: "installation"}
+	err := errors.Join(settings.Load(ctx, db.Conn, owner, &before),
+		db.Select(ctx, &newest, `SELECT blob_key FROM storage_objects WHERE sha256 IS NOT NULL AND purged_at IS NULL ORDER BY id DESC LIMIT 1`))
+	if err != nil || before == kind {
+		return err
 	}
 	for _, key := range newest {
 		file, err := store.Open(ctx, key)
 		if err != nil {
-			return nil, fmt.Errorf("this installation kept its files in another store (%s), and they have not been copied: %w", before.Kind, err)
+			return fmt.Errorf("this installation kept its files in another store (%s), and they have not been copied: %w", before.Kind, err)
 		}
 		_ = file.Close()
 	}
-	return store, db.InTx(ctx, func(tx *database.Tx) error { return settings.Save(ctx, tx, owner, kind) })
-}
-
-type storeKind struct {
-	Kind string `json:"file_store"`
+	return db.InTx(ctx, func(tx *database.Tx) error { return settings.Save(ctx, tx, owner, kind) })
 }

@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// Server is a running `variantry serve`.
+// Server is a running `variantry serve` or `variantry worker`.
 type Server struct {
 	Origin string
 	// Printed holds the lines that it printed at start, by their label, such as Password.
@@ -21,8 +21,14 @@ type Server struct {
 
 // Serve starts the program on a free loopback port and waits until it has printed its address.
 func Serve(ctx context.Context, binary, dataDir string, flags ...string) (*Server, error) {
-	command := exec.CommandContext(ctx, binary, append([]string{"serve", "--data", dataDir, "--listen", "127.0.0.1:0"}, flags...)...)
-	command.Stderr = os.Stderr
+	return Start(exec.CommandContext(ctx, binary, append([]string{"serve", "--data", dataDir, "--listen", "127.0.0.1:0"}, flags...)...))
+}
+
+// Start runs a server or a worker, and waits until it has said that it is up.
+func Start(command *exec.Cmd) (*Server, error) {
+	if command.Stderr == nil {
+		command.Stderr = os.Stderr
+	}
 	output, err := command.StdoutPipe()
 	if err == nil {
 		err = command.Start()
@@ -33,8 +39,8 @@ func Serve(ctx context.Context, binary, dataDir string, flags ...string) (*Serve
 	server := &Server{Printed: map[string]string{}, command: command}
 	for lines := bufio.NewScanner(output); lines.Scan(); {
 		label, value, _ := strings.Cut(lines.Text(), ":")
-		if server.Printed[label] = strings.TrimSpace(value); label == "Panel" {
-			server.Origin = strings.TrimSuffix(server.Printed[label], "/panel/")
+		if server.Printed[label] = strings.TrimSpace(value); label == "Panel" || label == "Worker" {
+			server.Origin = strings.TrimSuffix(server.Printed["Panel"], "/panel/")
 			return server, nil
 		}
 	}
@@ -50,10 +56,15 @@ func (s *Server) Stop(signal os.Signal) error {
 }
 
 // PeakMemory returns the most bytes that the process has had resident, as Linux reports it.
-func (s *Server) PeakMemory() (int64, error) {
+func (s *Server) PeakMemory() (int64, error) { return s.memory("VmHWM:") }
+
+// Memory returns the bytes that it has resident now.
+func (s *Server) Memory() (int64, error) { return s.memory("VmRSS:") }
+
+func (s *Server) memory(label string) (int64, error) {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.command.Process.Pid))
 	var kibibytes int64
-	if _, after, _ := strings.Cut(string(status), "VmHWM:"); err == nil {
+	if _, after, _ := strings.Cut(string(status), label); err == nil {
 		_, err = fmt.Sscan(after, &kibibytes)
 	}
 	return kibibytes << 10, err

@@ -20,6 +20,9 @@ import (
 // Catalog is the releases of one data folder. It looks at the disk on every call, so a running server sees a release
 // that a command has just installed.
 type Catalog struct {
+	// Shared means that other machines install releases too, which reach this one a little later.
+	Shared bool
+
 	root   string
 	mutex  sync.Mutex
 	opened map[string]*Release

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"fmt"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -18,8 +19,8 @@ type Store struct {
 	recent []*file
 }
 
-// Open starts the query engine for the variant files below fileDir. Large sorts spill into tempDir.
-func Open(ctx context.Context, fileDir, tempDir string) (*Store, error) {
+// Open starts the query engine for the variant files below fileDir. What needs more than memory bytes spills into tempDir.
+func Open(ctx context.Context, fileDir, tempDir string, memory int64) (*Store, error) {
 	db, err := sql.Open("duckdb", "")
 	if err != nil {
 		return nil, err
@@ -29,7 +30,7 @@ func Open(ctx context.Context, fileDir, tempDir string) (*Store, error) {
 		SET GLOBAL autoinstall_known_extensions = false;
 		SET GLOBAL autoload_known_extensions = false;
 		SET GLOBAL parquet_metadata_cache = true;
-		SET GLOBAL memory_limit = '1GB';
+		SET GLOBAL memory_limit = '`+strconv.FormatInt(memory>>20, 10)+`MiB';
 		SET GLOBAL temp_directory = `+quote(filepath.Join(tempDir, "queries"))+`;
 		SET GLOBAL allowed_directories = [`+quote(fileDir)+`];
 		SET GLOBAL enable_external_access = false;

@@ -65,7 +65,7 @@ func store(t *testing.T, variants []*annotate.Variant, fields []field.Field) *Ta
 	require.NoError(t, writer.Finish())
 	path := filepath.Join(folder, "variants.parquet")
 	require.NoError(t, os.WriteFile(path, file.Bytes(), 0o600))
-	engine, err := Open(t.Context(), folder, t.TempDir())
+	engine, err := Open(t.Context(), folder, t.TempDir(), 1<<30)
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = engine.Close() })
 	table, err := engine.Table(path, func(_ context.Context, name string, _ []string) (map[string]string, error) {

@@ -10,6 +10,8 @@ import (
 	"github.com/variantry/variantry/internal/lab/person"
 	"github.com/variantry/variantry/internal/lab/site"
 	"github.com/variantry/variantry/internal/lab/upload"
+	"github.com/variantry/variantry/internal/platform/admission"
+	"github.com/variantry/variantry/internal/platform/audit"
 	"github.com/variantry/variantry/internal/platform/database"
 	"github.com/variantry/variantry/internal/platform/identity"
 	"github.com/variantry/variantry/internal/platform/jobs"
@@ -150,7 +152,12 @@ func (s *Service) getWhere(ctx context.Context, caller identity.Caller, conditio
 	} else if len(found) == 0 {
 		return nil, problem.NotFound("analysis")
 	}
-	return &found[0], nil
+	a := &found[0]
+	audit.NoteRead(ctx, caller, audit.Event{Kind: "analysis", ID: a.ID, Action: "viewed", CaseID: a.CaseID})
+	if a.Variants != nil {
+		err = admission.Enter(ctx, *a.Variants)
+	}
+	return a, err
 }
 
 // Get returns an analysis by its hash.

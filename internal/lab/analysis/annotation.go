@@ -55,7 +55,7 @@ func (s *Service) Release(ctx context.Context, a *Analysis, tag string) (*refere
 	if err != nil {
 		return nil, err
 	}
-	manifest, err := s.Sites.Catalog.Get(annotation.ReleaseID)
+	manifest, err := s.Sites.Catalog.Used(annotation.ReleaseID)
 	if err != nil {
 		return nil, err
 	}
@@ -157,7 +157,7 @@ func (s *Service) Metadata(ctx context.Context, caller identity.Caller, a *Analy
 	if err != nil {
 		return nil, err
 	}
-	release, err := s.Sites.Catalog.Get(annotation.ReleaseID)
+	release, err := s.Sites.Catalog.Used(annotation.ReleaseID)
 	if err != nil {
 		return nil, err
 	}

@@ -169,12 +169,23 @@ func (s *Service) queue(ctx context.Context, tx *database.Tx, a *Analysis) error
 	if _, err := setStatus(ctx, tx, a.ID, Queued); err != nil {
 		return err
 	}
+	ahead, err := Ahead(ctx, tx.Conn, a)
+	if err != nil {
+		return err
+	}
 	if awaits, err := AwaitsPipeline(ctx, tx.Conn, a); err != nil {
 		return err
 	} else if awaits {
-		return s.Jobs.Add(ctx, tx, jobs.Pipeline{SiteID: a.SiteID, AnalysisHash: a.Hash})
+		return s.Jobs.AddBehind(ctx, tx, jobs.Pipeline{SiteID: a.SiteID, AnalysisHash: a.Hash}, ahead)
 	}
-	return s.Jobs.Add(ctx, tx, jobs.Annotate{SiteID: a.SiteID, AnalysisHash: a.Hash, Tag: a.AnnotationTag})
+	return s.Jobs.AddBehind(ctx, tx, jobs.Annotate{SiteID: a.SiteID, AnalysisHash: a.Hash, Tag: a.AnnotationTag}, ahead)
+}
+
+// Ahead counts the earlier analyses of the same site that have not ended.
+func Ahead(ctx context.Context, conn database.Conn, a *Analysis) (count int, err error) {
+	err = conn.Get(ctx, &count, `SELECT count(*) FROM analyses WHERE status IN (?) AND site_id = ? AND id < ?`,
+		[]Status{Queued, Initializing, Mapping, Trimming, Calling, Annotating, Saving}, a.SiteID, a.ID)
+	return count, err
 }
 
 // Retry queues a failed analysis again, with the same files, release and parameters. One that is under way goes on.

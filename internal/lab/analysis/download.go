@@ -37,7 +37,7 @@ func (s *Service) Outputs(ctx context.Context, caller identity.Caller, a *Analys
 		o.Address = fmt.Sprintf("%sanalyses/%s/download_analysis_file/?%s", api.Prefix, a.Hash, query.Encode())
 		outputs = append(outputs, o)
 	}
-	for _, file := range uploaded {
+	for _, file := range slices.DeleteFunc(uploaded, func(file upload.File) bool { return file.Purged }) {
 		add(Output{FileType: string(file.Kind), FileName: file.FileName, Uploaded: true, SHA256: file.SHA256, Size: file.Size, BlobKey: file.BlobKey})
 	}
 	made, err := PipelineOutputs(ctx, s.DB.Conn, a.ID)

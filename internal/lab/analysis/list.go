@@ -9,6 +9,7 @@ import (
 
 	"github.com/variantry/variantry/internal/genome"
 	"github.com/variantry/variantry/internal/platform/api"
+	"github.com/variantry/variantry/internal/platform/audit"
 	"github.com/variantry/variantry/internal/platform/database"
 	"github.com/variantry/variantry/internal/platform/identity"
 	"github.com/variantry/variantry/internal/platform/problem"
@@ -102,6 +103,7 @@ func checkDay(day string) error {
 // List returns a page of analyses: those of one run, or all if runID is 0.
 func (s *Service) List(ctx context.Context, caller identity.Caller, runID int64, query ListQuery) (api.List[Analysis], error) {
 	list, where := api.List[Analysis]{Results: []Analysis{}}, query.conditions(caller, runID)
+	audit.NoteRead(ctx, caller, audit.Event{Kind: "site", ID: caller.SiteID, Action: "samples_listed"})
 	err := checkDay(query.DueBy)
 	if err == nil {
 		err = s.DB.Get(ctx, &list.Count, `SELECT count(*)`+fromAnalyses+where.sql, where.args...)

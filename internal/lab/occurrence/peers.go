@@ -21,3 +21,19 @@ func (s *Service) Others(ctx context.Context, a *analysis.Analysis) (map[int64]i
 	}
 	return people, nil
 }
+
+// OfOnePerson returns the hashes of the site's analyses, finished or not, that are counted as of the same person as one.
+func (s *Service) OfOnePerson(ctx context.Context, a *analysis.Analysis) (hashes []string, err error) {
+	var members []member
+	if err := s.DB.Select(ctx, &members, `SELECT a.id, a.site_id AS site, a.hash, `+selectSigns+` FROM analyses a`+joinSigns+` WHERE a.site_id = ?`, a.SiteID); err != nil {
+		return nil, err
+	}
+	joinPeople(members)
+	own := (&roster{members: members}).personOf(a.ID)
+	for _, m := range members {
+		if m.person == own {
+			hashes = append(hashes, m.Hash)
+		}
+	}
+	return hashes, nil
+}

@@ -19,6 +19,17 @@ import (
 const fromFinished = `
 	FROM analyses a JOIN variant_files f ON f.analysis_id = a.id AND f.tag = a.annotation_tag AND f.variant_type = 'small'`
 
+// These give the signs by which two analyses are known to be of one person.
+const (
+	selectSigns = `p.id AS enrolled, p.identification_number AS number, coalesce(o.sha256 || q.name_in_file, '') AS calls`
+	joinSigns   = `
+		JOIN samples s ON s.id = a.sample_id
+		JOIN people p ON p.id = s.person_id
+		JOIN sequences e ON e.id = a.sequence_id
+		JOIN storage_objects o ON o.id = e.storage_object_id
+		LEFT JOIN sequence_files q ON q.sequence_id = e.id AND q.storage_object_id = o.id`
+)
+
 // Pool is the analyses that are counted together.
 type Pool struct {
 	Assembly genome.Assembly
@@ -99,14 +110,8 @@ func (s *Service) readRoster(ctx context.Context) (r *roster, err error) {
 	community, err := s.Community(ctx)
 	if err = errors.Join(err, s.DB.Select(ctx, &r.members, `
 		SELECT a.id, a.site_id AS site, a.run_id AS run, a.hash, f.blob_key AS file, a.type, a.assembly, a.invented,
-			p.sex = 'male' AS male, c.secondary_consent = 'refused' AS refuses, p.id AS enrolled, p.identification_number AS number,
-			coalesce(o.sha256 || q.name_in_file, '') AS calls`+fromFinished+`
-		JOIN samples s ON s.id = a.sample_id
-		JOIN people p ON p.id = s.person_id
+			p.sex = 'male' AS male, c.secondary_consent = 'refused' AS refuses, `+selectSigns+fromFinished+joinSigns+`
 		JOIN cases c ON c.id = a.case_id
-		JOIN sequences e ON e.id = a.sequence_id
-		JOIN storage_objects o ON o.id = e.storage_object_id
-		LEFT JOIN sequence_files q ON q.sequence_id = e.id AND q.storage_object_id = o.id
 		ORDER BY a.id`)); err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/variantry/variantry/internal/engine/cohort"
 	"github.com/variantry/variantry/internal/engine/variantstore"
 	"github.com/variantry/variantry/internal/lab/analysis"
+	"github.com/variantry/variantry/internal/platform/audit"
 	"github.com/variantry/variantry/internal/platform/blob"
 	"github.com/variantry/variantry/internal/platform/database"
 )
@@ -30,6 +31,8 @@ type Service struct {
 	failure error
 	// changes counts what has been done to the index.
 	changes atomic.Int64
+	// news is the last audit event that woke it.
+	news atomic.Int64
 	// unreadable holds, by file, when adding it last failed.
 	unreadable sync.Map
 	rosters    rosters
@@ -78,6 +81,18 @@ func (s *Service) Wake() {
 	case s.wake <- struct{}{}:
 	default:
 	}
+}
+
+// WakeOnNews is Wake for analyses that other processes finish or erase.
+func (s *Service) WakeOnNews(ctx context.Context) error {
+	var newest int64
+	err := s.DB.Get(ctx, &newest, `
+		SELECT coalesce(max(id), 0) FROM audit_events WHERE id > ? AND action IN (?, ?)`, s.news.Load(), analysis.Completed, audit.Erased)
+	if newest > 0 {
+		s.news.Store(newest)
+		s.Wake()
+	}
+	return err
 }
 
 // Close stops the upkeep and frees the index.

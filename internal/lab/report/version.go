@@ -133,6 +133,7 @@ func (s *Service) Version(ctx context.Context, caller identity.Caller, id int64)
 	if err != nil || len(versions) == 0 {
 		return nil, cmp.Or(err, error(problem.NotFound("report version")))
 	}
+	audit.NoteRead(ctx, caller, audit.Event{Kind: "report_version", ID: id, Action: "viewed", CaseID: versions[0].CaseID})
 	return &versions[0], nil
 }
 

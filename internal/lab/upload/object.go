@@ -142,7 +142,7 @@ func (s *Service) Admit(ctx context.Context, upload Upload, file NewObject) (Rol
 	} else if file.Size == 0 {
 		return "", problem.Invalid("vcf_empty_error", "The file is empty.")
 	}
-	return role, nil
+	return role, s.room(file.Size)
 }
 
 // AddObject starts a file's transfer.

@@ -150,6 +150,7 @@ type File struct {
 	NameInFile      string            `json:"name_in_file" db:"name_in_file" doc:"Empty for a file that names no sample"`
 	Lane            string            `json:"lane,omitempty"`
 	Mate            int               `json:"mate,omitempty"`
+	Purged          bool              `json:"purged,omitempty" doc:"A retention rule has deleted it"`
 
 	BlobKey string      `json:"-" db:"blob_key"`
 	Part    ingest.Part `json:"-" db:"-"`
@@ -177,7 +178,8 @@ func filesWhere(ctx context.Context, conn database.Conn, condition string, id in
 		Report database.JSON[report]
 	}
 	err := conn.Select(ctx, &rows, `
-		SELECT f.storage_object_id, q.sample_name, o.file_name, o.size, o.sha256, o.blob_key, o.report, f.kind, f.name_in_file, f.lane, f.mate
+		SELECT f.storage_object_id, q.sample_name, o.file_name, o.size, o.sha256, o.blob_key, o.report, f.kind, f.name_in_file, f.lane, f.mate,
+			o.purged_at IS NOT NULL AS purged
 		FROM sequences q JOIN sequence_files f ON f.sequence_id = q.id JOIN storage_objects o ON o.id = f.storage_object_id
 		WHERE `+condition+` ORDER BY q.id, o.id <> q.storage_object_id, f.mate = 0, f.lane, f.mate, o.id`, id)
 	files := make([]File, len(rows))

@@ -48,6 +48,9 @@ func (s *Service) Start(ctx context.Context, caller identity.Caller, request Req
 	}
 	provider, err := site.Admit(ctx, s.DB.Conn, caller.SiteID, request.Provider, request.AnalysisType.IsSomatic())
 	if err == nil {
+		err = s.room(0)
+	}
+	if err == nil {
 		err = s.checkRun(ctx, caller, request, assembly)
 	}
 	if err != nil {
@@ -155,4 +158,11 @@ func (s *Service) choose(ctx context.Context, caller identity.Caller, request Re
 	}
 	err = cmp.Or(err, s.chooseGeneSet(ctx, caller.SiteID, &chosen))
 	return chosen, kitID, cmp.Or(err, chosen.Parameters.Check(somatic || used.HighSensitivity), changes.check())
+}
+
+func (s *Service) room(size int64) error {
+	if s.Room == nil {
+		return nil
+	}
+	return s.Room(size)
 }

@@ -29,6 +29,8 @@ type Service struct {
 	GeneSets func(ctx context.Context, siteID int64) ([]GeneSet, error)
 	// MissingTools returns what to install before reads can be analysed, or nil.
 	MissingTools func() *problem.Problem
+	// Room, if it is set, refuses a file of some size for which the disk is too full.
+	Room func(size int64) error
 
 	tasks tasks
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/variantry/variantry/internal/platform/database"
 	"github.com/variantry/variantry/internal/platform/identity"
+	"github.com/variantry/variantry/internal/platform/outage"
 	"github.com/variantry/variantry/internal/platform/problem"
 )
 
@@ -110,9 +111,9 @@ func Handle[In, Out any](a *API, route Route, handler Handler[In, Out]) {
 			return out, err
 		}
 		if ctx.Err() == nil {
-			a.logger.Error("request failed", "route", route.Pattern, "error", err)
+			a.logger.ErrorContext(ctx, "request failed", "route", route.Pattern, "error", err)
 		}
-		return nil, ErrServer
+		return nil, Failure(err)
 	})
 	if route.Takes != "" {
 		a.OpenAPI().Paths[operation.Path].Put.RequestBody = &huma.RequestBody{Required: true, Content: binary(route.Takes)}
@@ -121,6 +122,9 @@ func Handle[In, Out any](a *API, route Route, handler Handler[In, Out]) {
 
 // ErrServer is all that a client learns of an unexpected failure. The cause goes to the log.
 var ErrServer = problem.New(http.StatusInternalServerError, "server_error", "The server could not do this. Its log has the cause.")
+
+// Failure returns what a client is told of an error that is no problem of its own.
+func Failure(err error) *problem.Problem { return cmp.Or(outage.Of(err), ErrServer) }
 
 // routerError words the router's own refusals. It never repeats a value, which could be a password.
 func routerError(status int, message string, causes ...error) huma.StatusError {

@@ -30,7 +30,7 @@ func (a *API) NewStream(name, mediaType string, write func(io.Writer) error) *St
 		}
 		refusal, expected := errors.AsType[*problem.Problem](err)
 		if err != nil && !expected && ctx.Context().Err() == nil {
-			a.logger.Error("request failed", "route", ctx.Operation().OperationID, "error", err)
+			a.logger.ErrorContext(ctx.Context(), "request failed", "route", ctx.Operation().OperationID, "error", err)
 		}
 		switch {
 		case err == nil:
@@ -39,7 +39,7 @@ func (a *API) NewStream(name, mediaType string, write func(io.Writer) error) *St
 		case expected:
 			WriteProblem(response, refusal)
 		default:
-			WriteProblem(response, ErrServer)
+			WriteProblem(response, Failure(err))
 		}
 	}}
 }

@@ -1,4 +1,4 @@
-// Package audit records who did what. An event commits with the change that it describes.
+// Package audit records who did what, in a chain of hashes. An event commits with the change that it describes.
 package audit
 
 import (
@@ -16,17 +16,16 @@ type Event struct {
 	CaseID int64  // 0 if it concerns no case
 }
 
-// Record appends an event.
-func Record(ctx context.Context, tx *database.Tx, caller identity.Caller, event Event) error {
-	return tx.Exec(ctx, `
-		INSERT INTO audit_events (created_at, site_id, actor_id, action, object_kind, object_id, case_id)
-		VALUES (?, ?, ?, ?, ?, ?, ?)`,
-		database.Now(), caller.SiteID, nullIfZero(caller.UserID), event.Action, event.Kind, event.ID, nullIfZero(event.CaseID))
-}
+// Erased is the action of a case's tombstone.
+const Erased = "erased"
 
-func nullIfZero(id int64) any {
-	if id == 0 {
-		return nil
-	}
-	return id
+// Record appends an event as the transaction commits. The chain's lock is thus the last that it takes, and is held briefly.
+func Record(ctx context.Context, tx *database.Tx, caller identity.Caller, event Event) error {
+	tx.BeforeCommit(func() error {
+		return appendTo(ctx, tx, Link{
+			SiteID: caller.SiteID, ActorID: caller.UserID, ImpersonatorID: caller.ImpersonatorID,
+			Action: event.Action, Kind: event.Kind, ObjectID: event.ID, CaseID: event.CaseID,
+		})
+	})
+	return nil
 }

@@ -15,16 +15,26 @@ func (number PartMismatchError) Error() string {
 	return fmt.Sprintf("part %d is missing or has another checksum", int(number))
 }
 
+// Info describes a stored file.
+type Info struct {
+	Key      string
+	Size     int64
+	Modified time.Time
+}
+
 // Store keeps files under keys such as "calls/3f9a.vcf.gz". Keys are made by the program, never by users.
 type Store interface {
 	// Put stores what fill writes and returns its SHA-256. If fill fails, nothing is stored.
 	Put(ctx context.Context, key string, fill func(io.Writer) error) (sha256 string, err error)
+	// Open fails with fs.ErrNotExist if there is no such file.
 	Open(ctx context.Context, key string) (io.ReadSeekCloser, error)
 	// LocalPath returns a path below LocalRoot at which the file can be read until release is called.
 	LocalPath(ctx context.Context, key string) (path string, release func(), err error)
 	LocalRoot() string
 	// Delete removes a file if it is there.
 	Delete(ctx context.Context, key string) error
+	// Walk visits every file.
+	Walk(ctx context.Context, visit func(Info) error) error
 
 	// BeginParts starts a file that arrives in numbered parts, and returns the id of that transfer.
 	BeginParts(ctx context.Context, key string) (id string, err error)

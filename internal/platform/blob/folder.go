@@ -61,6 +61,21 @@ func (f *Folder) Delete(_ context.Context, key string) error {
 	return nil
 }
 
+// Walk implements Store.
+func (f *Folder) Walk(ctx context.Context, visit func(Info) error) error {
+	return fs.WalkDir(os.DirFS(f.root), ".", func(key string, entry fs.DirEntry, err error) error {
+		if err != nil || ctx.Err() != nil {
+			return errors.Join(err, ctx.Err())
+		} else if key == "parts" {
+			return fs.SkipDir
+		}
+		if info, gone := entry.Info(); gone == nil && !entry.IsDir() {
+			return visit(Info{key, info.Size(), info.ModTime()})
+		}
+		return nil
+	})
+}
+
 // BeginParts implements Store.
 func (f *Folder) BeginParts(context.Context, string) (string, error) {
 	id := rand.Text()

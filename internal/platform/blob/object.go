@@ -5,8 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 
 	"github.com/minio/minio-go/v7"
+
+	"github.com/variantry/variantry/internal/platform/outage"
 )
 
 // Object reads one version of an object in a bucket. It goes on from where a connection broke, and never lets a broken
@@ -55,7 +58,10 @@ func (o *Object) Read(p []byte) (n int, err error) {
 			return n, nil
 		}
 	}
-	return 0, fmt.Errorf("reading from the object store: %s", err.Error())
+	if status := minio.ToErrorResponse(err).StatusCode; status > 0 && status < http.StatusInternalServerError {
+		return 0, fmt.Errorf("reading from the object store: %w", err)
+	}
+	return 0, fmt.Errorf("reading from the object store: %w: %s", outage.ErrInterrupted, err.Error())
 }
 
 // Seek implements io.Seeker.

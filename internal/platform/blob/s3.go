@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"hash"
 	"io"
+	"io/fs"
 	"net/http"
 	"net/url"
 	"os"
@@ -19,6 +20,8 @@ import (
 	"time"
 
 	"github.com/minio/minio-go/v7"
+
+	"github.com/variantry/variantry/internal/platform/outage"
 )
 
 // S3 is a Store in a bucket. Clients send parts straight to it. The id of a transfer is its key, a space and the
@@ -75,7 +78,7 @@ func (s *S3) Put(ctx context.Context, key string, fill func(io.Writer) error) (s
 	sum := sha256.New()
 	err := s.spool(sum, fill, func(content *io.SectionReader) error {
 		_, err := s.core.Client.PutObject(ctx, s.bucket, key, content, content.Size(), minio.PutObjectOptions{SendContentMd5: true})
-		return err
+		return marked(err)
 	})
 	s.cache.forget(key)
 	return hex.EncodeToString(sum.Sum(nil)), err
@@ -84,8 +87,11 @@ func (s *S3) Put(ctx context.Context, key string, fill func(io.Writer) error) (s
 // Open implements Store.
 func (s *S3) Open(ctx context.Context, key string) (io.ReadSeekCloser, error) {
 	object, err := OpenObject(ctx, s.core, s.bucket, key)
+	if minio.ToErrorResponse(err).Code == minio.NoSuchKey {
+		err = fs.ErrNotExist
+	}
 	if err != nil {
-		return nil, fmt.Errorf("opening %s: %w", key, err)
+		return nil, fmt.Errorf("opening %s: %w", key, marked(err))
 	}
 	return object, nil
 }
@@ -111,6 +117,28 @@ func (s *S3) LocalRoot() string { return s.cache.dir }
 func (s *S3) Delete(ctx context.Context, key string) error {
 	s.cache.forget(key)
 	return s.core.RemoveObject(ctx, s.bucket, key, minio.RemoveObjectOptions{})
+}
+
+// Walk implements Store.
+func (s *S3) Walk(ctx context.Context, visit func(Info) error) error {
+	for object := range s.core.ListObjectsIter(ctx, s.bucket, minio.ListObjectsOptions{Recursive: true}) {
+		if object.Err != nil {
+			return object.Err
+		} else if strings.HasSuffix(object.Key, "/") {
+			continue
+		} else if err := visit(Info{object.Key, object.Size, object.LastModified}); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+// marked says that a request broke off, in whatever way.
+func marked(err error) error {
+	if _, ofTransport := errors.AsType[*url.Error](err); ofTransport && !errors.Is(err, context.Canceled) {
+		return fmt.Errorf("%w: %s", outage.ErrInterrupted, err.Error())
+	}
+	return err
 }
 
 // BeginParts implements Store.
@@ -179,7 +207,7 @@ func (s *S3) JoinParts(ctx context.Context, key, id string, md5s []string) (stri
 	if err == nil {
 		err = s.copy(ctx, sum, key)
 	}
-	return hex.EncodeToString(sum.Sum(nil)), err
+	return hex.EncodeToString(sum.Sum(nil)), marked(err)
 }
 
 func (s *S3) complete(ctx context.Context, key, id string, md5s []string) error {

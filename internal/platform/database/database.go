@@ -6,19 +6,25 @@
 package database
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
+	"io"
+	"net"
 	"net/url"
 	"path/filepath"
+	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
-	_ "github.com/jackc/pgx/v5/stdlib" // the "pgx" driver
+	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/jmoiron/sqlx"
 	"modernc.org/sqlite"
 	sqlitecodes "modernc.org/sqlite/lib"
 
+	"github.com/variantry/variantry/internal/platform/outage"
 	"github.com/variantry/variantry/internal/platform/problem"
 )
 
@@ -26,6 +32,8 @@ import (
 type DB struct {
 	Conn
 	pool *sqlx.DB
+	// path is that of a SQLite file.
+	path string
 }
 
 // Conn runs statements, either on the pool or in a transaction.
@@ -34,36 +42,51 @@ type Conn struct{ on sqlx.ExtContext }
 // Tx is a transaction. A function that takes one commits with its caller.
 type Tx struct {
 	Conn
-	SQL *sql.Tx
+	SQL  *sql.Tx
+	last []func() error
 }
 
-// OpenSQLite opens or creates a database file and brings its tables up to date.
+// BeforeCommit has a function run after all else in the transaction, which its error undoes.
+func (tx *Tx) BeforeCommit(do func() error) { tx.last = append(tx.last, do) }
+
+// OpenSQLite opens or creates a database file and brings its tables up to date, after a copy into backups/ beside it.
 func OpenSQLite(ctx context.Context, path string) (*DB, error) {
+	return openSQLite(ctx, path, Format())
+}
+
+func openSQLite(ctx context.Context, path string, format int64) (*DB, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
 	}
 	address := url.URL{Scheme: "file", Path: path, RawQuery: url.Values{
-		"_pragma": {"busy_timeout(15000)", "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(1)"},
+		"_pragma": {"busy_timeout(15000)", "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(1)", "secure_delete(1)"},
 		"_txlock": {"immediate"},
 	}.Encode()}
-	return open(ctx, "sqlite", address.String())
-}
-
-// OpenPostgres connects to a database and brings its tables up to date.
-func OpenPostgres(ctx context.Context, address string) (*DB, error) { return open(ctx, "pgx", address) }
-
-func open(ctx context.Context, driver, address string) (*DB, error) {
-	pool, err := sqlx.Open(driver, address)
+	pool, err := sqlx.Open("sqlite", address.String())
 	if err != nil {
 		return nil, err
 	}
+	return (&DB{Conn{pool}, pool, path}).open(ctx, format, filepath.Join(filepath.Dir(path), "backups"))
+}
+
+// OpenPostgres connects to a database and brings its tables up to date, after a copy into backupDir.
+func OpenPostgres(ctx context.Context, address, backupDir string) (*DB, error) {
+	config, err := pgx.ParseConfig(address)
+	if err != nil {
+		return nil, errors.New("the database's address is not one of PostgreSQL, such as postgres://USER:PASSWORD@HOST/NAME")
+	}
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, 10*time.Second)
+	pool := sqlx.NewDb(stdlib.OpenDB(*config), "pgx")
+	return (&DB{Conn{pool}, pool, ""}).open(ctx, Format(), backupDir)
+}
+
+func (db *DB) open(ctx context.Context, format int64, backupDir string) (*DB, error) {
 	const connections = 8
-	pool.SetMaxOpenConns(connections)
-	pool.SetMaxIdleConns(connections)
-	db := &DB{Conn{pool}, pool}
-	if err := db.migrate(ctx); err != nil {
-		_ = pool.Close()
+	db.pool.SetMaxOpenConns(connections)
+	db.pool.SetMaxIdleConns(connections)
+	if err := db.migrate(ctx, format, backupDir); err != nil {
+		_ = db.pool.Close()
 		return nil, fmt.Errorf("opening the database: %w", err)
 	}
 	return db, nil
@@ -82,13 +105,34 @@ func (db *DB) IsPostgres() bool { return db.pool.DriverName() == "pgx" }
 func (db *DB) InTx(ctx context.Context, do func(*Tx) error) error {
 	tx, err := db.pool.BeginTxx(ctx, nil)
 	if err != nil {
-		return err
+		return marked(err)
 	}
 	defer func() { _ = tx.Rollback() }()
-	if err := do(&Tx{Conn{tx}, tx.Tx}); err != nil {
+	current := &Tx{Conn: Conn{tx}, SQL: tx.Tx}
+	err = do(current)
+	for i := 0; i < len(current.last) && err == nil; i++ {
+		err = current.last[i]()
+	}
+	if err != nil {
 		return err
 	}
-	return tx.Commit()
+	return marked(tx.Commit())
+}
+
+// EmptyJournal overwrites what SQLite's journal holds of deleted rows. PostgreSQL sees to its own.
+func (db *DB) EmptyJournal(ctx context.Context) error {
+	if db.IsPostgres() {
+		return nil
+	}
+	return db.Exec(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`)
+}
+
+// marked keeps a broken connection from passing for a file that is cut short.
+func marked(err error) error {
+	if _, ofNetwork := errors.AsType[*net.OpError](err); ofNetwork || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		return fmt.Errorf("%w: %s", outage.ErrDatabase, err.Error())
+	}
+	return err
 }
 
 func (c Conn) prepare(query string, args []any) (string, []any, error) {
@@ -102,7 +146,7 @@ func (c Conn) Get(ctx context.Context, into any, query string, args ...any) erro
 	if err != nil {
 		return err
 	}
-	return sqlx.GetContext(ctx, c.on, into, query, args...)
+	return marked(sqlx.GetContext(ctx, c.on, into, query, args...))
 }
 
 // Find is Get for an object that a user asked for: if there is no row, the error says that there is no such noun.
@@ -120,7 +164,28 @@ func (c Conn) Select(ctx context.Context, into any, query string, args ...any) e
 	if err != nil {
 		return err
 	}
-	return sqlx.SelectContext(ctx, c.on, into, query, args...)
+	return marked(sqlx.SelectContext(ctx, c.on, into, query, args...))
+}
+
+// Each visits the rows of a query whose columns are not known beforehand.
+func (c Conn) Each(ctx context.Context, query string, args []any, visit func(columns []string, values []any) error) error {
+	query, args, err := c.prepare(query, args)
+	if err != nil {
+		return err
+	}
+	rows, err := c.on.QueryxContext(ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = rows.Close() }()
+	columns, err := rows.Columns()
+	for err == nil && rows.Next() {
+		var values []any
+		if values, err = rows.SliceScan(); err == nil {
+			err = visit(columns, values)
+		}
+	}
+	return errors.Join(err, rows.Err())
 }
 
 // Change runs a statement and reports whether it changed any row.
@@ -131,7 +196,7 @@ func (c Conn) Change(ctx context.Context, query string, args ...any) (bool, erro
 	}
 	result, err := c.on.ExecContext(ctx, query, args...)
 	if err != nil {
-		return false, err
+		return false, marked(err)
 	}
 	changed, err := result.RowsAffected()
 	return changed > 0, err

@@ -4,14 +4,16 @@ import (
 	"context"
 	"database/sql"
 	"embed"
+	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
+	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
 )
 
-// Migrations are numbered from 1 without gaps, run in a transaction each, and never change once released.
-//
 //go:embed migrations/*.sql
 var migrationFiles embed.FS
 
@@ -21,36 +23,78 @@ const (
 	sqliteKey   = "INTEGER PRIMARY KEY AUTOINCREMENT"
 )
 
-func (db *DB) migrate(ctx context.Context) error {
+// Format returns the version of the records that this program writes.
+func Format() int64 {
+	files, _ := migrationFiles.ReadDir("migrations")
+	return int64(len(files))
+}
+
+// StoredFormat returns the version of the records.
+func (db *DB) StoredFormat(ctx context.Context) (format int64, err error) {
+	err = db.Get(ctx, &format, `SELECT max(version_id) FROM goose_db_version`)
+	return format, err
+}
+
+// Exclusively runs a change of the tables while no other process makes one.
+func (db *DB) Exclusively(ctx context.Context, change func() error) error {
+	if !db.IsPostgres() {
+		lock := flock.New(db.path + ".lock")
+		if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
+			return err
+		}
+		return errors.Join(change(), lock.Unlock())
+	}
+	return db.InTx(ctx, func(tx *Tx) error {
+		if err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtext('variantry tables'))`); err != nil {
+			return err
+		}
+		return change()
+	})
+}
+
+// migrate brings the tables to a format. Unless they are new, it first leaves a copy of them in backupDir.
+func (db *DB) migrate(ctx context.Context, format int64, backupDir string) error {
+	provider, err := db.migrations()
+	if err != nil {
+		return err
+	}
+	return db.Exclusively(ctx, func() error {
+		stored, err := provider.GetDBVersion(ctx)
+		switch {
+		case err != nil || stored == format:
+			return err
+		case stored > format:
+			return fmt.Errorf("its format is %d, and this version of Variantry reads up to %d: use a newer version", stored, format)
+		case stored > 0:
+			name := fmt.Sprintf("format-%d-%s.db", stored, time.Now().UTC().Format("20060102-150405"))
+			if err := db.Snapshot(ctx, filepath.Join(backupDir, name)); err != nil {
+				return fmt.Errorf("nothing was upgraded, because the backup before it failed: %w", err)
+			}
+		}
+		_, err = provider.UpTo(ctx, format)
+		return err
+	})
+}
+
+func (db *DB) migrations() (*goose.Provider, error) {
 	dialect, key := goose.DialectSQLite3, sqliteKey
 	if db.IsPostgres() {
 		dialect, key = goose.DialectPostgres, standardKey
 	}
 	files, err := migrationFiles.ReadDir("migrations")
 	if err != nil {
-		return err
+		return nil, err
 	}
 	migrations := make([]*goose.Migration, len(files))
 	for i, file := range files {
 		text, err := migrationFiles.ReadFile("migrations/" + file.Name())
 		if err != nil {
-			return err
+			return nil, err
 		}
 		migrations[i] = goose.NewGoMigration(int64(i+1), &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
 			_, err := tx.ExecContext(ctx, strings.ReplaceAll(string(text), standardKey, key))
 			return err
 		}}, nil)
 	}
-	provider, err := goose.NewProvider(dialect, db.Pool(), nil, goose.WithGoMigrations(migrations...))
-	if err != nil {
-		return err
-	}
-	if _, err := provider.Up(ctx); err != nil {
-		return err
-	}
-	stored, err := provider.GetDBVersion(ctx)
-	if err == nil && stored > int64(len(files)) {
-		return fmt.Errorf("its format is %d, and this version of Variantry reads up to %d", stored, len(files))
-	}
-	return err
+	return goose.NewProvider(dialect, db.Pool(), nil, goose.WithGoMigrations(migrations...))
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/gofrs/flock"
 
@@ -41,6 +42,16 @@ func (d Dir) Occurrences() string { return filepath.Join(string(d), "occurrences
 
 // Pipelines returns the folder of read pipelines that are under way, or that failed and can go on.
 func (d Dir) Pipelines() string { return filepath.Join(string(d), "pipelines") }
+
+// Backups returns the folder of the copies of the records from before each upgrade.
+func (d Dir) Backups() string { return filepath.Join(string(d), "backups") }
+
+// Free returns the bytes that the folder's disk has left.
+func (d Dir) Free() (int64, error) {
+	var disk syscall.Statfs_t
+	err := syscall.Statfs(string(d), &disk)
+	return int64(float64(disk.Bavail) * float64(disk.Bsize)), err
+}
 
 // Temp returns the folder of the server's unfinished files.
 func (d Dir) Temp() string { return filepath.Join(string(d), "tmp") }

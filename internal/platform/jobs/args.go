@@ -100,3 +100,20 @@ type SweepAccess struct{}
 
 // Kind implements river.JobArgs.
 func (SweepAccess) Kind() string { return "sweep_access" }
+
+// RemoveFiles takes the files whose rows have gone out of the store.
+type RemoveFiles struct{}
+
+// Kind implements river.JobArgs.
+func (RemoveFiles) Kind() string { return "remove_files" }
+
+// InsertOpts implements river.JobArgsWithInsertOpts.
+func (RemoveFiles) InsertOpts() river.InsertOpts {
+	return river.InsertOpts{Queue: transfers, MaxAttempts: 25}
+}
+
+// Retain applies the retention rules.
+type Retain struct{}
+
+// Kind implements river.JobArgs.
+func (Retain) Kind() string { return "apply_retention" }

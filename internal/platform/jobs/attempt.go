@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"time"
 
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
 
+	"github.com/variantry/variantry/internal/platform/outage"
 	"github.com/variantry/variantry/internal/platform/problem"
 )
 
@@ -15,7 +17,7 @@ import (
 const mostStarts = 50
 
 // Attempt does a job's work. A problem ends it for good, through fail. Any other error is logged and tried again, and
-// after the last attempt fail is given the reason unexpected. A server that stops costs no attempt.
+// after the last attempt fail is given the reason unexpected. A server that stops costs no attempt, nor does an outage.
 func Attempt(
 	ctx context.Context, job *rivertype.JobRow, logger *slog.Logger, unexpected *problem.Problem, work func() error, fail func(context.Context, *problem.Problem) error,
 ) error {
@@ -27,6 +29,8 @@ func Attempt(
 		return nil
 	} else if errors.Is(ctx.Err(), context.Canceled) {
 		return river.JobSnooze(0)
+	} else if wait := AwaitOutage(job, logger, err); wait != nil {
+		return wait
 	}
 	reason, refused := errors.AsType[*problem.Problem](err)
 	if !refused {
@@ -36,4 +40,16 @@ func Attempt(
 		}
 	}
 	return fail(context.WithoutCancel(ctx), reason)
+}
+
+// AwaitOutage returns what makes a job wait, if its error is an outage, and otherwise nil.
+func AwaitOutage(job *rivertype.JobRow, logger *slog.Logger, err error) error {
+	cause, wait := outage.Of(err), afterOutage
+	if cause == nil {
+		return nil
+	} else if cause == outage.ReleaseAwaited {
+		wait = time.Second
+	}
+	logger.Warn("a job waits", "job", job.ID, "kind", job.Kind, "error", err)
+	return river.JobSnooze(wait)
 }

@@ -4,21 +4,12 @@ package testenv
 
 import (
 	"cmp"
-	"crypto/rand"
-	"database/sql"
 	"fmt"
-	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"testing"
-
-	"github.com/minio/minio-go/v7"
-
-	"github.com/variantry/variantry/internal/platform/blob"
-	"github.com/variantry/variantry/internal/platform/database"
 )
 
 func missing(t *testing.T, what string) {
@@ -64,65 +55,4 @@ func Tool(t *testing.T, name string) string {
 		missing(t, "the program "+name)
 	}
 	return path
-}
-
-// Bucket makes an empty bucket in the object store of VARIANTRY_TEST_S3, which is an address with the keys in it.
-func Bucket(t *testing.T) blob.Bucket {
-	t.Helper()
-	address, err := url.Parse(os.Getenv("VARIANTRY_TEST_S3"))
-	if err != nil || address.Host == "" {
-		missing(t, "an object store (VARIANTRY_TEST_S3, which scripts/with-seaweedfs sets)")
-	}
-	bucket := blob.Bucket{Endpoint: address.Scheme + "://" + address.Host, Name: "test-" + strings.ToLower(rand.Text()), AccessKey: address.User.Username()}
-	bucket.SecretKey, _ = address.User.Password()
-	client, err := bucket.Client()
-	if err == nil {
-		err = client.MakeBucket(t.Context(), bucket.Name, minio.MakeBucketOptions{})
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return bucket
-}
-
-// EachDatabase runs a test on an empty database of each engine. PostgreSQL's address is in VARIANTRY_TEST_POSTGRES.
-func EachDatabase(t *testing.T, test func(*testing.T, *database.DB)) {
-	t.Helper()
-	for name, open := range map[string]func(*testing.T) (*database.DB, error){"sqlite": openSQLite, "postgres": openPostgres} {
-		t.Run(name, func(t *testing.T) {
-			db, err := open(t)
-			if err != nil {
-				t.Fatal(err)
-			}
-			t.Cleanup(func() { _ = db.Close() })
-			test(t, db)
-		})
-	}
-}
-
-func openSQLite(t *testing.T) (*database.DB, error) {
-	return database.OpenSQLite(t.Context(), filepath.Join(t.TempDir(), "test.db"))
-}
-
-// openPostgres makes a database that lasts until the test server is thrown away.
-func openPostgres(t *testing.T) (*database.DB, error) {
-	server := os.Getenv("VARIANTRY_TEST_POSTGRES")
-	if server == "" {
-		missing(t, "a PostgreSQL server (VARIANTRY_TEST_POSTGRES)")
-	}
-	address, err := url.Parse(server)
-	if err != nil {
-		return nil, err
-	}
-	admin, err := sql.Open("pgx", server)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = admin.Close() }()
-	name := "test_" + strings.ToLower(rand.Text())
-	address.Path = "/" + name
-	if _, err := admin.ExecContext(t.Context(), "CREATE DATABASE "+name); err != nil {
-		return nil, err
-	}
-	return database.OpenPostgres(t.Context(), address.String())
 }

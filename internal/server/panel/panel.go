@@ -14,12 +14,21 @@ const Path = "/panel/"
 //go:embed dist
 var dist embed.FS
 
+// Missing says what to do about a program from a bare go build or go install.
+const Missing = "This program was built without the panel, so only its API and commands work. For the panel, clone the repository and run: make build"
+
+// IsBuilt reports whether the program has the panel.
+func IsBuilt() bool {
+	_, err := fs.Stat(dist, "dist/app/index.html")
+	return err == nil
+}
+
 // Handler serves the panel's files.
 func Handler() http.Handler {
 	app, _ := fs.Sub(dist, "dist/app")
-	if _, err := fs.Stat(app, "index.html"); err != nil {
+	if !IsBuilt() {
 		return http.HandlerFunc(func(response http.ResponseWriter, _ *http.Request) {
-			http.Error(response, "This program was built without the panel. Build it with: make build", http.StatusNotImplemented)
+			http.Error(response, Missing, http.StatusNotImplemented)
 		})
 	}
 	files := http.StripPrefix(Path, http.FileServerFS(app))

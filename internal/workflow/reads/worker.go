@@ -25,6 +25,7 @@ import (
 	"github.com/variantry/variantry/internal/platform/datadir"
 	"github.com/variantry/variantry/internal/platform/identity"
 	"github.com/variantry/variantry/internal/platform/jobs"
+	"github.com/variantry/variantry/internal/platform/outage"
 	"github.com/variantry/variantry/internal/platform/problem"
 )
 
@@ -38,6 +39,8 @@ type Worker struct {
 	Executor pipeline.Executor
 	Dir      datadir.Dir
 	Logger   *slog.Logger
+	// Keep holds on to a job until its pipeline ends, where another process would take it up without its folder.
+	Keep bool
 
 	// following holds the hashes of the analyses that a job is at. A quick retry of a cancelled one makes a second job.
 	following sync.Map
@@ -49,7 +52,12 @@ const turn = 30 * time.Second
 var errFailed = problem.New(http.StatusInternalServerError, "analysis_failed_error", "The analysis failed on the server. Its log has the cause.")
 
 // Timeout implements river.Worker. It is long for the sake of copying a genome's files from and to an object store.
-func (*Worker) Timeout(*river.Job[jobs.Pipeline]) time.Duration { return 6 * time.Hour }
+func (w *Worker) Timeout(*river.Job[jobs.Pipeline]) time.Duration {
+	if w.Keep {
+		return -1
+	}
+	return 6 * time.Hour
+}
 
 // Work implements river.Worker.
 func (w *Worker) Work(ctx context.Context, job *river.Job[jobs.Pipeline]) error {
@@ -59,11 +67,20 @@ func (w *Worker) Work(ctx context.Context, job *river.Job[jobs.Pipeline]) error 
 	defer w.following.Delete(job.Args.AnalysisHash)
 	f := &follower{Worker: w, args: job.Args}
 	over, err := f.follow(ctx)
+	for w.Keep && !over && (err == nil || isPassing(err)) && ctx.Err() == nil {
+		if err != nil {
+			w.Logger.Warn("a pipeline waits", "job", job.ID, "error", err)
+			pipeline.Wait(ctx, nil)
+		}
+		over, err = f.follow(ctx)
+	}
 	switch {
 	case err == nil && over:
 		return nil
 	case err == nil || errors.Is(ctx.Err(), context.Canceled):
 		return river.JobSnooze(0)
+	case isPassing(err):
+		return jobs.AwaitOutage(job.JobRow, w.Logger, err)
 	case f.analysis == nil:
 		return err
 	}
@@ -85,6 +102,12 @@ func (w *Worker) Work(ctx context.Context, job *river.Job[jobs.Pipeline]) error 
 		return river.JobSnooze(time.Minute)
 	}
 	return nil
+}
+
+// isPassing leaves out a full disk, which a pipeline may well have filled itself.
+func isPassing(err error) bool {
+	cause := outage.Of(err)
+	return cause != nil && cause != outage.DiskFull
 }
 
 // follower is one turn of a job.
@@ -157,7 +180,12 @@ func (f *follower) open(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	f.run, run.Order = run, f.analysis.ID
+	// Each site's first waiting sample goes before any site's second.
+	ahead, err := analysis.Ahead(ctx, f.Analyses.DB.Conn, f.analysis)
+	if err != nil {
+		return err
+	}
+	f.run, run.Order = run, int64(ahead)<<40|f.analysis.ID
 	if f.report, err = f.Analyses.Pipeline(ctx, f.analysis); err != nil {
 		return err
 	}

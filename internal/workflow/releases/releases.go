@@ -23,6 +23,8 @@ type Service struct {
 	DB      *database.DB
 	Catalog *reference.Catalog
 	Logger  *slog.Logger
+	// Mirror is nil on one machine.
+	Mirror *Mirror
 
 	mutex      sync.Mutex
 	install    Install
@@ -128,7 +130,10 @@ func (s *Service) Activate(ctx context.Context, caller identity.Caller, id strin
 	if manifest.Synthetic {
 		return problem.Invalid("activate_synthetic_error", "The synthetic release annotates invented samples only.")
 	}
-	return s.record(ctx, caller, "activated "+manifest.ID, func() error { return s.Catalog.Activate(manifest.ID) })
+	if err := s.record(ctx, caller, "activated "+manifest.ID, func() error { return s.Catalog.Activate(manifest.ID) }); err != nil || s.Mirror == nil {
+		return err
+	}
+	return s.Mirror.AgreeOnActive(ctx)
 }
 
 // record audits a change, unless that fails. A release has no row, so its id is in the action.

@@ -39,6 +39,7 @@ const EventsTab = lazy(() => import("@/features/events/EventsTab"));
 const HotspotsTab = lazy(() => import("@/features/quality/HotspotsTab"));
 const MultisampleTab = lazy(() => import("@/features/family/MultisampleTab"));
 const QualityTab = lazy(() => import("@/features/quality/QualityTab"));
+const TimelineTab = lazy(() => import("@/features/audit/TimelineTab"));
 
 const TABS = [
   "variants",
@@ -54,6 +55,7 @@ const TABS = [
   "report",
   "dashboard",
   "origin",
+  "timeline",
 ] as const;
 
 /** These leave the address with their tab: the viewer's focus, and the selection of a coverage table. */
@@ -187,6 +189,7 @@ function Sample({ analysis }: { analysis: Analysis }) {
             {t("sample.origin")}
           </Tabs.Tab>
           {tumour && inherited}
+          <Tabs.Tab value="timeline">{t("audit.timeline")}</Tabs.Tab>
         </TabRow>
         <Tabs.Panel value={tab}>
           <WithViewer analysis={analysis}>
@@ -199,6 +202,7 @@ function Sample({ analysis }: { analysis: Analysis }) {
               <Loaded query={metadata}>
                 {(origin) => {
                   if (tab === "origin") return <Origin analysis={analysis} metadata={origin} />;
+                  if (tab === "timeline") return <TimelineTab analysis={analysis} />;
                   if (!isDone(analysis) && !(tab === "report" && analysis.status === "failed"))
                     return <Progress analysis={analysis} steps={origin.steps} />;
                   const form = FORMS.find((name) => name === tab);

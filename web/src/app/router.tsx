@@ -54,6 +54,7 @@ export const router = createHashRouter([
       page("/login", "login", () => import("@/features/account/LoginPage")),
       page("/privacy_notice", "privacyNotice", () => import("@/features/policy/PolicyPage")),
       page("/cookie_policy", "cookiePolicy", () => import("@/features/policy/PolicyPage")),
+      page("/setup", "setup", () => import("@/features/operations/SetupPage")),
       {
         Component: Shell,
         loader: requireSession,
@@ -84,6 +85,8 @@ export const router = createHashRouter([
           page("/tickets", "tickets", () => import("@/features/ticket/TicketsPage")),
           page("/tickets/:id", "ticket", () => import("@/features/ticket/TicketPage")),
           page("/filters", "filters", () => import("@/features/filter/FiltersPage")),
+          page("/audit", "audit", () => import("@/features/audit/AuditPage")),
+          page("/operations", "operations", () => import("@/features/operations/OperationsPage")),
           page("/settings", "settings", () => import("./SettingsPage")),
           { path: "/403", handle: "forbidden" satisfies RouteTitle, Component: ForbiddenPage },
           { path: "/404", handle: "notFound" satisfies RouteTitle, Component: NotFoundPage },

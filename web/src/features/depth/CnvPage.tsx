@@ -103,7 +103,9 @@ function Samples({ cnv }: { cnv: CnvAnalysis }) {
     cell: ({ outcome }) => (outcome ? format(outcome[name]) : "–"),
   });
   const controlsOf = ({ controls }: Outcome) =>
-    controls.map((id) => cnv.samples.find(({ analysis }) => analysis.id === id)?.analysis.sample_name).join(", ");
+    controls
+      .flatMap((id) => cnv.samples.find(({ analysis }) => analysis.id === id)?.analysis.sample_name ?? [])
+      .join(", ");
   return (
     <Card title={t("depth.samples")} hint={t("depth.samplesHint")} flush>
       <List

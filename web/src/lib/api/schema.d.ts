@@ -1131,6 +1131,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/analyses/{hash}/person/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The analyses that seem to be of this one's person */
+        get: operations["listPersonHoldings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{hash}/person/erasure/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Erase them, for good */
+        post: operations["erasePerson"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{hash}/person/export/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** All the records and files of a person */
+        get: operations["exportPerson"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/analyses/{hash}/phenopacket/": {
         parameters: {
             query?: never;
@@ -1902,6 +1953,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/analyses/{hash}/timeline/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The audit events of an analysis's case, the newest first */
+        get: operations["getCaseTimeline"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/analyses/{hash}/tumour_evidence/": {
         parameters: {
             query?: never;
@@ -2201,6 +2269,57 @@ export interface paths {
         };
         /** The users who can be given cases */
         get: operations["listAssignees"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/audit_events/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The audit log, the newest event first */
+        get: operations["listAuditEvents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/audit_events/export/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The audit log as a table, the oldest event first */
+        get: operations["exportAuditEvents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/audit_events/kinds/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The kinds of event in the log */
+        get: operations["listAuditKinds"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2827,6 +2946,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/failed_analyses/{id}/retry/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Queue any site's failed analysis again */
+        post: operations["retryFailedAnalysis"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/feedback/": {
         parameters: {
             query?: never;
@@ -3328,6 +3464,40 @@ export interface paths {
         head?: never;
         /** Set the warning, or make verdicts hold across sites */
         patch: operations["updateInstallation"];
+        trace?: never;
+    };
+    "/api/v1/jobs/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The jobs that have not succeeded yet, and the analyses that failed */
+        get: operations["listJobs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/jobs/{id}/retry/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Run a job now */
+        post: operations["retryJob"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/kits/": {
@@ -4280,6 +4450,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/retention/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The retention rules */
+        get: operations["getRetention"];
+        /** Change them */
+        put: operations["setRetention"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/runs/": {
         parameters: {
             query?: never;
@@ -4497,6 +4685,23 @@ export interface paths {
         post?: never;
         /** End one of the caller's sign-ins */
         delete: operations["endSignIn"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/setup/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add the first site and administrator, with the token that the server printed */
+        post: operations["completeSetup"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -4828,6 +5033,23 @@ export interface paths {
         get?: never;
         /** Send a part to its signed address */
         put: operations["putPart"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/storage_use/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** What the records and each site's files take */
+        get: operations["getStorageUse"];
+        put?: never;
         post?: never;
         delete?: never;
         options?: never;
@@ -6082,6 +6304,8 @@ export interface components {
             mate?: number;
             /** @description Empty for a file that names no sample */
             name_in_file: string;
+            /** @description A retention rule has deleted it */
+            purged?: boolean;
             /**
              * Format: int64
              * @description The whole file's data lines, or reads
@@ -8092,6 +8316,21 @@ export interface components {
             quality?: number;
             variant_id: string;
         };
+        JobsJob: {
+            /** @description JSON, with ids only */
+            arguments: string;
+            /** Format: int64 */
+            attempt: number;
+            /** Format: date-time */
+            creation_timestamp: string;
+            /** @description Of the last attempt that failed */
+            error?: string;
+            /** Format: int64 */
+            id: number;
+            kind: string;
+            /** @enum {string} */
+            state: "waiting" | "running" | "retrying" | "failed";
+        };
         KinshipCounts: {
             /** Format: int64 */
             het_a: number;
@@ -8177,6 +8416,14 @@ export interface components {
              */
             count: number;
             results: components["schemas"]["Analysis"][];
+        };
+        ListEntry: {
+            /**
+             * Format: int64
+             * @description The number of rows on all pages
+             */
+            count: number;
+            results: components["schemas"]["TrailEntry"][];
         };
         ListFeedback: {
             /**
@@ -9086,6 +9333,29 @@ export interface components {
         PolicyView: {
             /** @description The kind of page, such as samples */
             page: string;
+        };
+        PrivacyErasure: {
+            /** @description Hashes from the list that person/ gives */
+            analyses: string[];
+            /** @description The case id of the analysis in the path */
+            confirmation: string;
+        };
+        PrivacyHolding: {
+            analysis: components["schemas"]["Analysis"];
+            /** Format: int64 */
+            frozen_reports: number;
+            /**
+             * Format: int64
+             * @description They are removed for all their members
+             */
+            multisamples: number;
+            /** @description The person's, as this case has it */
+            name: string;
+            /**
+             * Format: int64
+             * @description Uploaded files that also hold other samples
+             */
+            shared_files: number;
         };
         Problem: {
             /** @description Stable name of the cause */
@@ -12273,6 +12543,14 @@ export interface components {
             /** @description Passing SNVs at which all three genotypes are sure */
             sure: components["schemas"]["SegregationErrors"];
         };
+        SetupRequest: {
+            password: string;
+            site_name: string;
+            site_slug: string;
+            /** @description As the server printed it */
+            token: string;
+            username: string;
+        };
         SheetsCases: {
             cases: components["schemas"]["AnalysisCase"][];
             reading: components["schemas"]["TableReading"];
@@ -13291,6 +13569,119 @@ export interface components {
              */
             work_time: number;
         };
+        TrailEntry: {
+            action: string;
+            /** @description Empty if the event concerns no case, or one that was erased */
+            case_id: string;
+            /** Format: int64 */
+            case_number: number;
+            hash: string;
+            /** Format: int64 */
+            id: number;
+            /** @description The system administrator who acted as the user */
+            impersonator: string;
+            /** Format: int64 */
+            impersonator_id: number;
+            /** Format: int64 */
+            object_id: number;
+            object_kind: string;
+            /** Format: int64 */
+            site_id: number;
+            site_slug: string;
+            /** Format: date-time */
+            timestamp: string;
+            /**
+             * Format: int64
+             * @description 0 for the program itself
+             */
+            user_id: number;
+            username: string;
+        };
+        TrailHappening: {
+            action: string;
+            object_kind: string;
+        };
+        UpkeepFailure: {
+            /** @description That of the cause, whose details may name a sample */
+            code: string;
+            /** Format: date-time */
+            creation_timestamp: string;
+            /** Format: int64 */
+            id: number;
+            sample_type: string;
+            site: string;
+        };
+        UpkeepRetention: {
+            /**
+             * Format: int64
+             * @description Alignments are archived so long after they were made or restored
+             */
+            alignments_days: number;
+            /**
+             * Format: int64
+             * @description FASTQ files are deleted so long after their analysis has finished
+             */
+            reads_days: number;
+            /**
+             * Format: int64
+             * @description The copies of the records from before an upgrade are deleted
+             */
+            upgrade_backup_days: number;
+        };
+        UpkeepStorage: {
+            /**
+             * Format: int64
+             * @description On this machine's disk
+             */
+            disk_free: number;
+            /**
+             * Format: int64
+             * @description With less free, new uploads are refused
+             */
+            disk_reserve: number;
+            /** @enum {string} */
+            file_store: "folder" | "s3";
+            /** Format: int64 */
+            records: number;
+            /**
+             * Format: int64
+             * @description On this machine's disk
+             */
+            reference: number;
+            /** @description The largest first */
+            sites: components["schemas"]["UpkeepUse"][];
+        };
+        UpkeepUse: {
+            /**
+             * Format: int64
+             * @description And the other outputs of read pipelines
+             */
+            alignments: number;
+            /** Format: int64 */
+            archive: number;
+            /**
+             * Format: int64
+             * @description Reports, kits and attachments
+             */
+            other: number;
+            site: string;
+            /** Format: int64 */
+            total: number;
+            /** Format: int64 */
+            uploads: number;
+            /** Format: int64 */
+            variants: number;
+        };
+        UpkeepWork: {
+            /** @description The jobs in each state */
+            counts: {
+                [key: string]: number;
+            };
+            /** @description The newest 50 */
+            failed_analyses: components["schemas"]["UpkeepFailure"][];
+            /** @description The newest 50 of each state */
+            jobs: components["schemas"]["JobsJob"][];
+        };
         Upload: {
             analysis_parameters: components["schemas"]["UploadParameters"];
             /** @enum {string} */
@@ -13350,6 +13741,8 @@ export interface components {
             mate?: number;
             /** @description Empty for a file that names no sample */
             name_in_file: string;
+            /** @description A retention rule has deleted it */
+            purged?: boolean;
             /**
              * Format: int64
              * @description The whole file's data lines, or reads
@@ -16200,6 +16593,104 @@ export interface operations {
             };
         };
     };
+    listPersonHoldings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                hash: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PrivacyHolding"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    erasePerson: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                hash: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PrivacyErasure"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exportPerson: {
+        parameters: {
+            query?: {
+                /** @description Hashes from the list that person/ gives, joined by commas. The one in the path, if it is left out */
+                analyses?: string[];
+            };
+            header?: never;
+            path: {
+                hash: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     exportPhenopacket: {
         parameters: {
             query?: never;
@@ -17975,6 +18466,40 @@ export interface operations {
             };
         };
     };
+    getCaseTimeline: {
+        parameters: {
+            query?: {
+                page?: number;
+                pagesize?: number;
+            };
+            header?: never;
+            path: {
+                hash: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListEntry"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getTumourEvidence: {
         parameters: {
             query?: never;
@@ -18602,6 +19127,113 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AnalysisAssignee"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listAuditEvents: {
+        parameters: {
+            query?: {
+                /** @description A part of the user's name, or the impersonator's */
+                username?: string;
+                /** @description A part of the case id */
+                case_id?: string;
+                object_kind?: string;
+                action?: string;
+                from?: string;
+                before?: string;
+                page?: number;
+                pagesize?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListEntry"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exportAuditEvents: {
+        parameters: {
+            query?: {
+                /** @description A part of the user's name, or the impersonator's */
+                username?: string;
+                /** @description A part of the case id */
+                case_id?: string;
+                object_kind?: string;
+                action?: string;
+                from?: string;
+                before?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/tab-separated-values": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listAuditKinds: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TrailHappening"][];
                 };
             };
             /** @description Error */
@@ -20018,6 +20650,35 @@ export interface operations {
             };
         };
     };
+    retryFailedAnalysis: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listFeedback: {
         parameters: {
             query?: {
@@ -21252,6 +21913,64 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["SiteInstallation"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listJobs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UpkeepWork"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retryJob: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -23510,6 +24229,68 @@ export interface operations {
             };
         };
     };
+    getRetention: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UpkeepRetention"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    setRetention: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UpkeepRetention"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UpkeepRetention"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listRuns: {
         parameters: {
             query?: {
@@ -23984,6 +24765,37 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    completeSetup: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SetupRequest"];
+            };
+        };
         responses: {
             /** @description No Content */
             204: {
@@ -24921,6 +25733,35 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getStorageUse: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UpkeepStorage"];
+                };
             };
             /** @description Error */
             default: {

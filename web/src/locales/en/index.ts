@@ -10,6 +10,7 @@ import fieldHints from "./field-hints.json";
 import filters from "./filters.json";
 import judgements from "./judgements.json";
 import oncology from "./oncology.json";
+import operations from "./operations.json";
 import panel from "./panel.json";
 import phenotype from "./phenotype.json";
 import pipeline from "./pipeline.json";
@@ -44,6 +45,7 @@ type Texts = typeof panel &
   typeof reportProblems &
   typeof classification &
   typeof oncology &
+  typeof operations &
   typeof phenotype &
   typeof pipeline &
   typeof quality &
@@ -73,6 +75,7 @@ for (const file of [
   reportProblems,
   classification,
   oncology,
+  operations,
   phenotype,
   pipeline,
   quality,
