@@ -34,6 +34,10 @@ var benchmarks = []benchmark{
 	{"scroll", benchScroll},
 	{"trio", benchTrio},
 	{"depth", benchDepth},
+	{"start", benchStart},
+	{"growth", benchGrowth},
+	{"analysts", benchAnalysts},
+	{"heavy", benchHeavy},
 }
 
 func main() {

@@ -27,34 +27,26 @@ const cohortSize = 1000
 // entries in the index that are drawn from its variants and from invented rare ones.
 func benchOccurrence(ctx context.Context, binary, testData, scratch string) (err error) {
 	dir := datadir.Dir(filepath.Join(scratch, "data"))
-	ours, err := startVariantry(ctx, binary, string(dir), filepath.Join(testData, "reference"))
+	ours, err := withExome(ctx, binary, testData, string(dir))
 	if err != nil {
 		return err
-	}
-	if ours.calls, err = os.ReadFile(filepath.Join(testData, exomeName)); err == nil {
-		_, err = ours.intake(ctx)
-	}
-	if err = errors.Join(err, ours.server.Stop(os.Interrupt)); err != nil {
+	} else if err := ours.server.Stop(os.Interrupt); err != nil {
 		return err
 	}
 	start := time.Now()
-	calls, err := multiply(ctx, dir)
+	calls, err := multiply(ctx, dir, cohortSize)
 	if err != nil {
 		return err
 	}
 	fmt.Printf("%d further exomes with %d million calls were indexed in %.0f s.\n", cohortSize-1, calls/million, time.Since(start).Seconds())
-	if ours.server, err = client.Serve(ctx, binary, string(dir)); err != nil {
+	if err := ours.restart(ctx, binary, string(dir)); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, ours.server.Stop(os.Interrupt)) }()
-	ours.api.Origin = ours.server.Origin
-	path := "analyses/" + ours.hash + "/"
-	for status := (occurrence.Status{}); status.Status != "up_to_date"; time.Sleep(50 * time.Millisecond) {
-		if err := ours.api.Call(ctx, "GET "+path+"global_freq_status/", nil, &status); err != nil {
-			return err
-		}
+	if err := ours.awaitCounts(ctx); err != nil {
+		return err
 	}
-	return timeOccurrences(ctx, ours, path)
+	return timeOccurrences(ctx, ours, "analyses/"+ours.hash+"/")
 }
 
 func timeOccurrences(ctx context.Context, ours *variantry, path string) error {
@@ -106,8 +98,8 @@ func timeOccurrences(ctx context.Context, ours *variantry, path string) error {
 	return nil
 }
 
-// multiply turns a stopped installation's one analysis into cohortSize, and returns the number of calls that it added.
-func multiply(ctx context.Context, dir datadir.Dir) (calls int, err error) {
+// multiply turns a stopped installation's one analysis into so many, and returns the number of calls that it added.
+func multiply(ctx context.Context, dir datadir.Dir, size int) (calls int, err error) {
 	db, err := database.OpenSQLite(ctx, dir.Database())
 	if err != nil {
 		return 0, err
@@ -117,10 +109,10 @@ func multiply(ctx context.Context, dir datadir.Dir) (calls int, err error) {
 	if err := db.Get(ctx, &key, `SELECT blob_key FROM variant_files`); err != nil {
 		return 0, err
 	}
-	if err := db.InTx(ctx, func(tx *database.Tx) error { return copyRecords(ctx, tx) }); err != nil {
+	if err := db.InTx(ctx, func(tx *database.Tx) error { return copyRecords(ctx, tx, size) }); err != nil {
 		return 0, err
 	}
-	store, err := variantstore.Open(ctx, dir.Files(), dir.Temp())
+	store, err := variantstore.Open(ctx, dir.Files(), dir.Temp(), 1<<30)
 	if err != nil {
 		return 0, err
 	}
@@ -140,7 +132,7 @@ func multiply(ctx context.Context, dir datadir.Dir) (calls int, err error) {
 	}
 	defer index.Close()
 	random := rand.New(rand.NewPCG(1, 1))
-	for n := 2; n <= cohortSize && err == nil; n++ {
+	for n := 2; n <= size && err == nil; n++ {
 		// A real variant is carried by a share of people that its key decides. Each that is not gives way to one of 3 million others.
 		entries := slices.Clone(called)
 		for i, e := range entries {
@@ -156,7 +148,7 @@ func multiply(ctx context.Context, dir datadir.Dir) (calls int, err error) {
 }
 
 // copyRecords repeats the one row of each of an analysis's tables. n is the number of the copy.
-func copyRecords(ctx context.Context, tx *database.Tx) error {
+func copyRecords(ctx context.Context, tx *database.Tx, size int) error {
 	for _, name := range []string{"people", "samples", "cases", "storage_objects", "sequences", "sequence_files", "analyses", "annotations", "variant_files"} {
 		var columns []string
 		if err := tx.Select(ctx, &columns, `SELECT name FROM pragma_table_info(?)`, name); err != nil {
@@ -173,7 +165,7 @@ func copyRecords(ctx context.Context, tx *database.Tx) error {
 		}
 		err := tx.Exec(ctx, `
 			WITH RECURSIVE copies (n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM copies WHERE n < ?)
-			INSERT INTO `+name+` (`+strings.Join(columns, ", ")+`) SELECT `+strings.Join(selected, ", ")+` FROM copies, `+name, cohortSize)
+			INSERT INTO `+name+` (`+strings.Join(columns, ", ")+`) SELECT `+strings.Join(selected, ", ")+` FROM copies, `+name, size)
 		if err != nil {
 			return fmt.Errorf("copying %s: %w", name, err)
 		}

@@ -84,12 +84,13 @@ func (v *variantry) page(ctx context.Context) (time.Duration, error) {
 	return time.Since(start), err
 }
 
-// query asks for the fields of the panel's table.
+// tableFields are those of the panel's table.
+var tableFields = strings.Fields(`rank tier acmg acmg_points acmg_codes report_type gene_symbol genes flags latest_note my_verdict transcript seq_ontology hgvsc hgvsp
+	genotype_type genotype depth public_freq clinvar clinvar_stars variant_id cohort_freq dismissal evaluation label`)
+
 func (v *variantry) query(ctx context.Context, filter any, ordering ...string) error {
-	fields := strings.Fields(`rank tier acmg acmg_points acmg_codes report_type gene_symbol genes flags latest_note my_verdict transcript seq_ontology hgvsc hgvsp
-		genotype_type genotype depth public_freq clinvar clinvar_stars variant_id cohort_freq dismissal evaluation label`)
 	var page review.Page
-	err := v.api.Call(ctx, "POST analyses/"+v.hash+"/called_variants/", client.Object{"filter": filter, "ordering": ordering, "fields": fields}, &page)
+	err := v.api.Call(ctx, "POST analyses/"+v.hash+"/called_variants/", client.Object{"filter": filter, "ordering": ordering, "fields": tableFields}, &page)
 	if v.chosen = page.Count; err == nil && len(page.Results) != 100 {
 		return fmt.Errorf("the page has %d rows", len(page.Results))
 	}
