@@ -11,7 +11,7 @@ PACKAGES := web/node_modules/.package-lock.json
 LINTER_VERSION := v2.15.0
 LINTER := .cache/golangci-lint-$(LINTER_VERSION)/golangci-lint
 
-.PHONY: build run test test-go test-web test-setup lint format generate bench accuracy fuzz clean
+.PHONY: build run test test-go test-web test-setup lint format generate dist bench soak accuracy promise fuzz clean
 .NOTPARALLEL:
 
 build: $(PANEL)
@@ -21,6 +21,9 @@ run: build
 	@if [ -d "$(REFERENCE)" ]; then bin/variantry reference install --from "$(REFERENCE)"; \
 	else echo "There is no reference data in $(REFERENCE), so only invented samples can be analysed, with the synthetic release."; fi
 	@exec bin/variantry serve --demo --listen "$(LISTEN)"
+
+dist: build
+	scripts/dist bin/variantry dist
 
 $(PACKAGES): web/package.json web/package-lock.json
 	cd web && npm ci --no-audit --no-fund
@@ -32,7 +35,7 @@ $(LINTER):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
 
 # The tests share one program and one release, and collect a line for each suite that they skip.
-TEST_TARGETS := test test-go test-web test-setup accuracy
+TEST_TARGETS := test test-go test-web test-setup accuracy promise
 $(TEST_TARGETS): export VARIANTRY_TEST_BINARY := $(CURDIR)/bin/variantry
 $(TEST_TARGETS): export VARIANTRY_TEST_RELEASE := $(CURDIR)/.cache/test/release
 $(TEST_TARGETS): export VARIANTRY_TEST_SKIPS := $(CURDIR)/.cache/test/skips
@@ -70,8 +73,17 @@ bench: build
 	@scripts/system-packages
 	go run ./test/bench -binary bin/variantry -testdata "$$VARIANTRY_TESTDATA" $(BENCH)
 
+# SOAK names some of the trials, as in make soak SOAK=outages.
+soak: build
+	@scripts/system-packages
+	scripts/with-seaweedfs scripts/with-postgres go run ./test/soak -binary bin/variantry -testdata "$$VARIANTRY_TESTDATA" $(SOAK)
+
 accuracy: test-setup
 	VARIANTRY_ALL_CASES=1 go test -count=1 -v -timeout 30m -run Accuracy ./test/acceptance
+
+# Records today's API, commands and stored format, which later versions must keep.
+promise: build
+	go test -count=1 ./test/promise -record
 
 # Each parser's fuzz test in turn. make test runs only their seeds.
 FUZZ_TIME ?= 20s
@@ -80,4 +92,4 @@ fuzz:
 	go test "./$$package" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZ_TIME) -fuzzminimizetime 20x || exit 1; done
 
 clean:
-	rm -rf bin .cache $(dir $(PANEL)) web/node_modules web/test-results
+	rm -rf bin dist .cache $(dir $(PANEL)) web/node_modules web/test-results
