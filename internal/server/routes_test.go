@@ -146,6 +146,7 @@ func checkOutsiders(l lab, rows []routeRow) {
 		"other": l.addUser("other", identity.SiteAdmin, "elsewhere"), "root": l.addUser("root", identity.SystemAdmin, "operator"),
 		"sub": l.addSubSite(ours, "branch", "sub", identity.SiteAdmin),
 	}
+	roles := map[string]identity.Role{"other": identity.SiteAdmin, "root": identity.SystemAdmin, "sub": identity.SiteAdmin, "customer": identity.Viewer}
 	before, variant := map[routeRow]string{}, diseaseAllele(l)
 	for _, row := range rows {
 		if row.outsiders == "same" || row.outsiders == "staff" {
@@ -175,7 +176,7 @@ func checkOutsiders(l lab, rows []routeRow) {
 			assert.NotContains(l, strings.ToLower(answer), "secret-", "%s as %s", row, name)
 			assert.NotContains(l, answer, values["hash"], "%s as %s", row, name)
 			assert.NotEqual(l, "500 server_error", result, "%s as %s", row, name)
-			if (row.outsiders == "hidden" || row.outsiders == "managed") && (name != "customer" || result != "403 permission_denied") {
+			if (row.outsiders == "hidden" || row.outsiders == "managed") && slices.Contains(allowed[row.who], roles[name]) {
 				assert.Equal(l, "404 not_found", result, "%s as %s", row, name)
 			}
 		}

@@ -158,7 +158,7 @@ test("a somatic upload has one tumour, and a gVCF upload needs its gVCF", async 
 
 test("a system administrator closes uploads", async ({ page, server }) => {
   await openDemo(page, server);
-  await goTo(page, "Settings");
+  await page.goto(`${server.panel}#/administration?tab=installation`);
   const access = page.getByRole("form", { name: "Upload access" });
   await access.getByLabel("Close somatic uploads").check();
   await access.getByRole("button", { name: "Save" }).click();

@@ -146,7 +146,7 @@ test("a pair's normal is shown beside the tumour, until the provider turns somat
   await page.getByRole("tab", { name: "Biomarkers" }).click();
   await expect(page.getByText("PurityEntered40%")).toBeVisible();
 
-  await goTo(page, "Settings");
+  await page.goto(`${server.panel}#/administration?tab=installation`);
   const access = page.getByRole("form", { name: "Upload access" });
   await access.getByLabel("Somatic analyses enabled").uncheck();
   await access.getByRole("button", { name: "Save" }).click();

@@ -23,7 +23,8 @@ const ClosedToAccess = `(t.access_closed OR EXISTS (SELECT 1 FROM sites p WHERE 
 // Entry is a site in the list of those that a caller has to do with.
 type Entry struct {
 	Site
-	Customer      bool            `json:"customer" doc:"It is a customer of the caller's site or, for a system administrator, of any"`
+	Customer      bool            `json:"customer" doc:"It is a customer of any site"`
+	OurCustomer   bool            `json:"our_customer" db:"our_customer"`
 	Users         int             `json:"users"`
 	UploadsClosed bool            `json:"uploads_closed" db:"uploads_closed"`
 	AccessClosed  bool            `json:"access_closed" db:"access_closed"`
@@ -36,11 +37,12 @@ func Entries(ctx context.Context, conn database.Conn, caller identity.Caller) ([
 	entries, all := []Entry{}, caller.Can(identity.ManageInstallation)
 	err := conn.Select(ctx, &entries, `
 		SELECT t.id, t.slug, t.name, t.parent_id, t.uploads_closed, t.access_closed,
-			EXISTS (SELECT 1 FROM site_customers c WHERE c.customer_id = t.id AND (? OR c.site_id IN (?))) AS customer,
+			EXISTS (SELECT 1 FROM site_customers c WHERE c.customer_id = t.id) AS customer,
+			EXISTS (SELECT 1 FROM site_customers c WHERE c.customer_id = t.id AND c.site_id IN (?)) AS our_customer,
 			(SELECT count(*) FROM users u WHERE u.site_id = t.id AND u.active) AS users,
 			NOT EXISTS (SELECT 1 FROM users u WHERE u.site_id = t.id AND u.role <> 'viewer') AND NOT EXISTS (SELECT 1 FROM uploads WHERE site_id = t.id) AS only_viewers
 		FROM sites t WHERE ? OR t.id IN (?) OR t.id IN (SELECT customer_id FROM site_customers WHERE site_id IN (?))
-		ORDER BY coalesce(t.parent_id, t.id), t.parent_id IS NOT NULL, t.id`, all, caller.Sites(), all, caller.Sites(), caller.Sites())
+		ORDER BY coalesce(t.parent_id, t.id), t.parent_id IS NOT NULL, t.id`, caller.Sites(), all, caller.Sites(), caller.Sites())
 	for i := range entries {
 		entries[i].Roles = entries[i].rolesFor(caller)
 	}

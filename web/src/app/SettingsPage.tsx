@@ -1,4 +1,6 @@
+import { Button } from "@mantine/core";
 import { useTranslation } from "react-i18next";
+import { Link } from "react-router";
 import { TableSettings } from "@/features/account/TableSettings";
 import { Tokens } from "@/features/account/Tokens";
 import { UserSettings } from "@/features/account/UserSettings";
@@ -12,15 +14,19 @@ import { MachineSettings } from "@/features/site/MachineSettings";
 import { ReferenceBanner } from "@/features/site/ReferenceBanner";
 import { Releases } from "@/features/site/Releases";
 import { SiteSettings } from "@/features/site/SiteSettings";
-import { UploadAccess } from "@/features/site/UploadAccess";
 import { CommunityAccess, Sharing } from "@/features/variant/occurrence/CommunitySettings";
 import { useCan } from "@/lib/session";
 import { Page } from "@/ui/Page";
 
 export default function SettingsPage() {
   const { t } = useTranslation();
+  const account = (
+    <Button component={Link} to="/settings/account" variant="default">
+      {t("route.account")}
+    </Button>
+  );
   return (
-    <Page trail={[{ label: t("route.settings") }]} title={t("route.settings")} width="narrow">
+    <Page trail={[{ label: t("route.settings") }]} title={t("route.settings")} actions={account} width="narrow">
       <UserSettings />
       <TableSettings />
       {useCan("manage_site") && <SiteSettings />}
@@ -31,7 +37,6 @@ export default function SettingsPage() {
       {useCan("manage_site") && <MachineSettings />}
       {useCan("manage_site") && <QualityLimits />}
       {useCan("manage_site") && <Kits />}
-      {useCan("manage_installation") && <UploadAccess />}
       {useCan("manage_site") && <Sharing />}
       {useCan("manage_installation") && <CommunityAccess />}
       <Tokens />

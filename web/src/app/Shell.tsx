@@ -9,12 +9,15 @@ import {
   IconStack2,
   IconTestPipe,
   IconUpload,
+  IconUsers,
 } from "@tabler/icons-react";
 import { useMemo } from "react";
 import { useTranslation } from "react-i18next";
 import { NavLink, Outlet } from "react-router";
+import { IdleWatch } from "@/features/account/IdleWatch";
 import { usePreferredLanguage } from "@/features/account/LanguageSwitch";
 import { UserMenu } from "@/features/account/UserMenu";
+import { Banners } from "@/features/administration/Banners";
 import { TicketsLink } from "@/features/ticket/TicketsLink";
 import { MessagesLink } from "@/features/variant/contact/MessagesLink";
 import { QuickSearch } from "@/features/variant/quick/QuickSearch";
@@ -58,15 +61,25 @@ export function Shell() {
         ))}
         <TicketsLink className={classes.link} />
         <MessagesLink className={classes.link} />
+        {useCan("manage_site") && (
+          <NavLink to="/administration" className={classes.link}>
+            <IconUsers size={20} aria-hidden />
+            {t("admin.link")}
+          </NavLink>
+        )}
         <div className={classes.user}>
           <UserMenu />
         </div>
       </nav>
-      <main className={classes.main}>
-        <Formats value={format}>
-          <Outlet />
-        </Formats>
-      </main>
+      <div className={classes.column}>
+        <Banners />
+        <main className={classes.main}>
+          <Formats value={format}>
+            <Outlet />
+          </Formats>
+        </main>
+      </div>
+      <IdleWatch />
     </div>
   );
 }

@@ -52,6 +52,8 @@ export const router = createHashRouter([
     HydrateFallback: () => null,
     children: [
       page("/login", "login", () => import("@/features/account/LoginPage")),
+      page("/password_reminder", "passwordReminder", () => import("@/features/account/ReminderPage")),
+      page("/password_reset", "passwordReset", () => import("@/features/account/ResetPage")),
       page("/privacy_notice", "privacyNotice", () => import("@/features/policy/PolicyPage")),
       page("/cookie_policy", "cookiePolicy", () => import("@/features/policy/PolicyPage")),
       page("/setup", "setup", () => import("@/features/operations/SetupPage")),
@@ -88,6 +90,8 @@ export const router = createHashRouter([
           page("/audit", "audit", () => import("@/features/audit/AuditPage")),
           page("/operations", "operations", () => import("@/features/operations/OperationsPage")),
           page("/settings", "settings", () => import("./SettingsPage")),
+          page("/settings/account", "account", () => import("@/features/account/AccountPage")),
+          page("/administration", "administration", () => import("@/features/administration/AdministrationPage")),
           { path: "/403", handle: "forbidden" satisfies RouteTitle, Component: ForbiddenPage },
           { path: "/404", handle: "notFound" satisfies RouteTitle, Component: NotFoundPage },
         ],
@@ -106,7 +110,10 @@ export const router = createHashRouter([
   },
 ]);
 
-sessionEvents.addEventListener("ended", () => {
+sessionEvents.addEventListener("ended", (event) => {
   const { pathname, search } = router.state.location;
-  if (!isPublic(pathname)) void router.navigate(loginPath(pathname + search), { replace: true });
+  // A public page also shows the site's data to someone who is signed in, so an idle one leaves that too.
+  const idle = event instanceof CustomEvent && pathname !== "/login";
+  if (idle || !isPublic(pathname))
+    void router.navigate(loginPath(pathname + search), { replace: true, state: idle && "idle" });
 });

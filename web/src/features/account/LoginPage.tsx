@@ -1,69 +1,100 @@
-import { Button, Center, PasswordInput, Stack, Text, TextInput, Title } from "@mantine/core";
+import { Anchor, Button, Divider, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useEffect } from "react";
 import { useTranslation } from "react-i18next";
-import { useNavigate, useSearchParams } from "react-router";
-import { api, type Schemas } from "@/lib/api/client";
-import { errorText } from "@/lib/i18n";
+import { Link, useLocation, useNavigate, useSearchParams } from "react-router";
+import { api, body, type Schemas } from "@/lib/api/client";
+import { codeOf } from "@/lib/api/problem";
+import { problemText } from "@/lib/i18n";
 import { afterLogin } from "@/lib/paths";
-import { Card } from "@/ui/Card";
-import { Logo } from "@/ui/Logo";
 import { Notice } from "@/ui/Notice";
-import { LanguageSwitch } from "./LanguageSwitch";
+import { Entrance, ShortForm } from "./Entrance";
+import { Password } from "./fields";
+import { askLoginState, loginStateQuery } from "./queries";
+import { Step } from "./Steps";
+
+/** The refusals with which the identity provider's callback can lead here. */
+const CALLBACK_ERRORS = ["oidc_error", "oidc_unknown_error", "account_deactivated_error", "access_closed_error"];
 
 export default function LoginPage() {
-  const { t } = useTranslation();
   const navigate = useNavigate();
-  const [params] = useSearchParams();
+  const next = afterLogin(useSearchParams()[0].get("next"));
   const cache = useQueryClient();
+  const state = useQuery({ ...loginStateQuery, refetchOnWindowFocus: false }).data;
+  // Nothing of an earlier session stays, so the browser's Back button shows no patient.
+  useEffect(() => cache.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== "loginState" }), [cache]);
+
+  async function goOn() {
+    if ((await cache.fetchQuery(loginStateQuery)).logged_in) await navigate(next, { replace: true });
+  }
+  return state?.step ? (
+    <Step key={state.step} step={state.step} onDone={goOn} />
+  ) : (
+    <Credentials provider={state?.oidc_name} next={next} onDone={goOn} />
+  );
+}
+
+function Credentials({ provider, next, onDone }: { provider?: string; next: string; onDone: () => Promise<void> }) {
+  const { t } = useTranslation();
+  const reason: unknown = useLocation().state;
+  const [params] = useSearchParams();
+  const refusal = CALLBACK_ERRORS.find((code) => code === params.get("error"));
   const form = useForm({ initialValues: { username: "", password: "" } });
   const signIn = useMutation({
+    gcTime: 0,
     meta: { showsErrors: true },
     async mutationFn(credentials: Schemas["AccountCredentials"]) {
-      await api.GET("/api/v1/logged_in/"); // sets the CSRF cookie
+      await askLoginState();
       await api.POST("/api/v1/login/", { body: credentials });
-      cache.removeQueries(); // nothing of an earlier user stays
-      await navigate(afterLogin(params.get("next")), { replace: true });
+      await onDone();
     },
   });
+  const askActivation = useMutation({ mutationFn: () => api.POST("/api/v1/activation_email/", { body: form.values }) });
+  const leave = useMutation({
+    mutationFn: async () =>
+      window.location.assign((await body(api.POST("/api/v1/oidc/start/", { body: { next } }))).url),
+  });
 
+  const forgotten = (
+    <Anchor component={Link} to="/password_reminder" size="xs" ml="auto" mt={-8}>
+      {t("login.forgotten")}
+    </Anchor>
+  );
   return (
-    <Center component="main" mih="100dvh" p="md">
-      <Stack w={380} gap="xl" mb={80}>
-        <Stack align="center" gap={4}>
-          <Logo size={44} />
-          <Title mt="sm">{t("login.title")}</Title>
-          <Text c="dimmed">{t("login.tagline")}</Text>
-        </Stack>
-        <Card>
-          <form onSubmit={form.onSubmit((values) => signIn.mutate(values))}>
-            <Stack>
-              {signIn.isError && <Notice tone="danger">{errorText(signIn.error)}</Notice>}
-              <TextInput
-                label={t("login.username")}
-                autoComplete="username"
-                autoCapitalize="none"
-                autoFocus
-                required
-                withAsterisk={false}
-                {...form.getInputProps("username")}
-              />
-              <PasswordInput
-                label={t("login.password")}
-                autoComplete="current-password"
-                required
-                withAsterisk={false}
-                visibilityToggleButtonProps={{ "aria-label": t("login.reveal") }}
-                {...form.getInputProps("password")}
-              />
-              <Button type="submit" mt={4} loading={signIn.isPending}>
-                {t("login.submit")}
-              </Button>
-            </Stack>
-          </form>
-        </Card>
-        <LanguageSwitch />
-      </Stack>
-    </Center>
+    <Entrance title={t("login.title")} hint={t("login.tagline")}>
+      {signIn.isIdle && reason === "idle" && <Notice tone="accent">{t("login.idle")}</Notice>}
+      {signIn.isIdle && reason === "passwordSet" && <Notice tone="accent">{t("password.wasSet")}</Notice>}
+      {signIn.isIdle && refusal && <Notice tone="danger">{problemText({ code: refusal, detail: "" })}</Notice>}
+      <ShortForm of={signIn} submit={t("login.submit")} onSubmit={form.onSubmit((values) => signIn.mutate(values))}>
+        {codeOf(signIn.error) === "account_deactivated_error" &&
+          (askActivation.isSuccess ? (
+            <Notice tone="accent">{t("login.activationAsked")}</Notice>
+          ) : (
+            <Button variant="default" loading={askActivation.isPending} onClick={() => askActivation.mutate()}>
+              {t("login.askActivation")}
+            </Button>
+          ))}
+        <TextInput
+          label={t("login.username")}
+          autoComplete="username"
+          autoCapitalize="none"
+          autoFocus
+          required
+          withAsterisk={false}
+          {...form.getInputProps("username")}
+        />
+        <Password label={t("login.password")} {...form.getInputProps("password")} />
+        {forgotten}
+      </ShortForm>
+      {provider && (
+        <>
+          <Divider label={t("login.or")} />
+          <Button variant="default" loading={leave.isPending} onClick={() => leave.mutate()}>
+            {t("login.withProvider", { name: provider })}
+          </Button>
+        </>
+      )}
+    </Entrance>
   );
 }

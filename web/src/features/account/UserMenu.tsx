@@ -1,21 +1,25 @@
 import { ActionIcon, Menu, Text, useComputedColorScheme, useMantineColorScheme } from "@mantine/core";
-import { IconCoins, IconCookie, IconLogout, IconMoon, IconShieldLock, IconSun } from "@tabler/icons-react";
+import {
+  IconCoins,
+  IconCookie,
+  IconLogout,
+  IconMoon,
+  IconShieldLock,
+  IconSun,
+  IconUserCircle,
+} from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
 import { Link } from "react-router";
-import { api } from "@/lib/api/client";
 import { useMe } from "@/lib/session";
+import { signOut } from "./queries";
 
 export function UserMenu() {
   const { t } = useTranslation();
   const me = useMe();
   const { setColorScheme } = useMantineColorScheme();
   const other = useComputedColorScheme() === "dark" ? "light" : "dark";
-  const signOut = useMutation({
-    mutationFn: () => api.POST("/api/v1/logout/"),
-    // Loading the panel anew leaves no patient's data in its memory.
-    onSuccess: () => window.location.replace(import.meta.env.BASE_URL),
-  });
+  const leave = useMutation({ mutationFn: signOut });
 
   return (
     <Menu
@@ -46,6 +50,9 @@ export function UserMenu() {
           {t(`role.${me.role}`)}
         </Menu.Label>
         <Menu.Divider />
+        <Menu.Item component={Link} to="/settings/account" leftSection={<IconUserCircle size={16} />}>
+          {t("route.account")}
+        </Menu.Item>
         <Menu.Item
           leftSection={other === "dark" ? <IconMoon size={16} /> : <IconSun size={16} />}
           onClick={() => setColorScheme(other)}
@@ -63,7 +70,7 @@ export function UserMenu() {
         <Menu.Item component={Link} to="/cookie_policy" leftSection={<IconCookie size={16} />}>
           {t("route.cookiePolicy")}
         </Menu.Item>
-        <Menu.Item leftSection={<IconLogout size={16} />} onClick={() => signOut.mutate()}>
+        <Menu.Item leftSection={<IconLogout size={16} />} onClick={() => leave.mutate()}>
           {t("shell.signOut")}
         </Menu.Item>
       </Menu.Dropdown>

@@ -1,7 +1,8 @@
 import { NativeSelect, useMantineColorScheme } from "@mantine/core";
 import { useForm } from "@mantine/form";
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
+import { machinesQuery } from "@/features/site/queries";
 import { api, body, type Schemas } from "@/lib/api/client";
 import { LANGUAGES } from "@/lib/i18n";
 import { noticeSuccess } from "@/lib/notices";
@@ -20,6 +21,7 @@ export function UserSettings() {
       preferred_language: LANGUAGES.find((code) => code === me.preferred_language),
       timezone: me.timezone,
       igv_app: me.igv_app,
+      default_machine: me.default_machine,
     },
   });
   const save = useMutation({
@@ -29,6 +31,7 @@ export function UserSettings() {
       noticeSuccess(t("settings.userSaved"));
     },
   });
+  const machines = useQuery(machinesQuery).data ?? [];
   const zones = new Set([me.timezone || "UTC", "UTC", ...Intl.supportedValuesOf("timeZone")]);
 
   return (
@@ -36,7 +39,9 @@ export function UserSettings() {
       title={t("settings.user")}
       hint={`${me.username} · ${t(`role.${me.role}`)}`}
       saving={save.isPending}
-      onSubmit={form.onSubmit((values) => save.mutate(values))}
+      onSubmit={form.onSubmit(
+        ({ igv_app, ...values }) => save.mutate({ ...values, igv_app: igv_app === me.igv_app ? undefined : igv_app }), // else it stays the site's
+      )}
     >
       <NativeSelect
         label={t("settings.language")}
@@ -62,6 +67,14 @@ export function UserSettings() {
         ]}
         value={form.values.igv_app ? "desktop" : "panel"}
         onChange={(event) => form.setFieldValue("igv_app", event.currentTarget.value === "desktop")}
+      />
+      <NativeSelect
+        label={t("profile.machine")}
+        data={[
+          { value: "", label: t("profile.siteMachine") },
+          ...machines.map(({ slug, name }) => ({ value: slug, label: name })),
+        ]}
+        {...form.getInputProps("default_machine")}
       />
     </FormCard>
   );

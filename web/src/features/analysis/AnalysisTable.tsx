@@ -12,6 +12,7 @@ import { InventedTag, Status } from "./Status";
 const clipped = { display: "block", maw: 170, truncate: true };
 
 function Name({ analysis }: { analysis: Analysis }) {
+  const ofSubSite = analysis.site_slug !== useSite().slug;
   return (
     <>
       <Group gap="xs" wrap="nowrap">
@@ -19,6 +20,7 @@ function Name({ analysis }: { analysis: Analysis }) {
           {analysis.sample_name}
         </Anchor>
         {analysis.synthetic && <InventedTag />}
+        {ofSubSite && <Tag tone="accent">{analysis.site_slug}</Tag>}
       </Group>
       <Group gap={4} mt={analysis.tags?.length ? 3 : 0}>
         <Text size="xs" c="dimmed" mr={4} title={analysis.case_id} {...clipped}>

@@ -51,7 +51,7 @@ export function useRunFilters() {
 
 export function useSampleFilters(): ListFilter[] {
   const { t } = useTranslation();
-  const users = useQuery(assigneesQuery).data ?? [];
+  const users = useQuery(assigneesQuery()).data ?? [];
   const tags = useQuery(tagsQuery).data ?? [];
   return [
     {

@@ -8,6 +8,7 @@ import { isTumour } from "@/features/oncology/queries";
 import { TumourTypeSelect } from "@/features/oncology/TumourType";
 import { api, body, type Schemas } from "@/lib/api/client";
 import { codeOf } from "@/lib/api/problem";
+import { useKeptDraft } from "@/lib/drafts";
 import { useLeaveBlocker } from "@/lib/leaving";
 import { atMost } from "@/lib/limits";
 import { noticeSaveError, noticeSuccess, noticeWarning } from "@/lib/notices";
@@ -98,6 +99,7 @@ function CaseForm({ analysis, details, onUnsaved }: Props & { details: Details }
     form.setValues({ ...valuesOf(next), ...pick(form.values, typed) });
   });
   useEffect(() => follow(details), [details]);
+  useKeptDraft(`case ${hash}`, () => (unsaved ? pick(form.values, typed) : undefined), form.setValues);
 
   const options = (name: Name) => {
     if (name === "sex") return SEXES.map((value) => ({ value, label: t(`sex.${value}`) }));

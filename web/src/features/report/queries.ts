@@ -81,10 +81,10 @@ export const customersQuery = queryOptions({
   queryFn: () => body(api.GET("/api/v1/customers/")),
 });
 
-export const templatesQuery = (page: number, pagesize: number) =>
+export const templatesQuery = (page: number, pagesize: number, site_slug?: string) =>
   queryOptions({
-    queryKey: ["reportTemplates", page, pagesize],
-    queryFn: () => body(api.GET("/api/v1/report_templates/", { params: { query: { page, pagesize } } })),
+    queryKey: ["reportTemplates", page, pagesize, site_slug],
+    queryFn: () => body(api.GET("/api/v1/report_templates/", { params: { query: { page, pagesize, site_slug } } })),
   });
 
 export const optionsQuery = (type: Family, lang: Language) =>

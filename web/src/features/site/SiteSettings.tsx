@@ -11,11 +11,11 @@ import { ASSEMBLIES, releasesQuery } from "./queries";
 
 export function SiteSettings() {
   const { t } = useTranslation();
-  const { name, genome_version, release_grch37, release_grch38, show_sma_id } = useSite();
+  const { name, genome_version, release_grch37, release_grch38, show_sma_id, igv_app } = useSite();
   const cache = useQueryClient();
   const real = useQuery(releasesQuery).data?.filter((release) => !release.synthetic) ?? [];
   const form = useForm<Schemas["SiteChanges"]>({
-    initialValues: { name, genome_version, release_grch37, release_grch38, show_sma_id },
+    initialValues: { name, genome_version, release_grch37, release_grch38, show_sma_id, igv_app },
     validate: { name: (text) => (text?.trim() ? atMost(120)(text) : t("common.required")) },
   });
   const save = useMutation({
@@ -59,6 +59,7 @@ export function SiteSettings() {
         description={t("settings.showIdHint")}
         {...form.getInputProps("show_sma_id", { type: "checkbox" })}
       />
+      <Checkbox label={t("rules.igv")} {...form.getInputProps("igv_app", { type: "checkbox" })} />
     </FormCard>
   );
 }

@@ -45,6 +45,7 @@ function Form({ access }: { access: Schemas["SiteAccess"] }) {
       slug: `provider-${number}`,
       name: name.trim(),
       uploads_closed: false,
+      access_closed: false,
       somatic_enabled: true,
     });
     setName("");
@@ -65,6 +66,14 @@ function Form({ access }: { access: Schemas["SiteAccess"] }) {
         {providers.map((provider, i) => (
           <Stack key={provider.slug} gap="xs" role="group" aria-label={provider.name}>
             <Text fw={550}>{t("access.provider", { name: provider.name })}</Text>
+            <TextInput
+              label={t("sites.providerName")}
+              maxLength={120}
+              required
+              withAsterisk={false}
+              {...form.getInputProps(`providers.${i}.name`)}
+            />
+            {flag(t("sites.accessClosed"), `providers.${i}.access_closed`)}
             {flag(t("access.closed"), `providers.${i}.uploads_closed`)}
             {flag(t("access.somatic"), `providers.${i}.somatic_enabled`)}
           </Stack>

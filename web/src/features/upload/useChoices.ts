@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 import { type Draft, errorsIn, type NumberName, numbersOf } from "@/features/site/calling";
 import { ASSEMBLIES } from "@/features/site/queries";
 import type { Schemas } from "@/lib/api/client";
-import { useSite } from "@/lib/session";
+import { useMe, useSite } from "@/lib/session";
 
 const RUN_NAME = /^[A-Za-z0-9_ -]{8,100}$/;
 
@@ -23,12 +23,13 @@ type Changes = Draft & Omit<Schemas["UploadParameterChanges"], NumberName>;
 export function useChoices({ upload, options, machines, kits, providers }: Offer, resumed?: Schemas["UploadProgress"]) {
   const { t } = useTranslation();
   const site = useSite();
+  const { default_machine } = useMe();
   const [run, setRun] = useState({
     run_name: resumed?.run_name ?? "",
     genome_version:
       ASSEMBLIES.find(({ assembly }) => assembly === resumed?.assembly)?.genomeVersion ??
       (site.genome_version as string),
-    machine: resumed?.machine ?? (site.machine as string),
+    machine: resumed?.machine ?? ((default_machine || site.machine) as string),
     kit: resumed?.kit?.slug ?? "",
     geneset: resumed?.geneset ?? "",
     provider: providers.find(({ name }) => name === resumed?.provider)?.slug ?? "",

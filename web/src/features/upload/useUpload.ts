@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { useEffect, useRef, useState } from "react";
+import { asActivity } from "@/lib/activity";
 import { api, body, type Schemas } from "@/lib/api/client";
 import { ApiError, codeOf } from "@/lib/api/problem";
 import { errorText } from "@/lib/i18n";
@@ -113,7 +114,7 @@ export function useUpload(resumedId: number | undefined) {
       const { signal } = controller.current;
       const id = await open(order.request);
       try {
-        return { run: await send(id, order, signal), cancelled: false };
+        return { run: await asActivity(() => send(id, order, signal)), cancelled: false };
       } catch (error) {
         if (signal.reason !== "cancelled") {
           const rest = (each: FileProgress): FileProgress =>

@@ -1,4 +1,5 @@
 import createClient from "openapi-fetch";
+import { inBackground } from "../activity";
 import { ApiError, NO_CONNECTION, problemIn } from "./problem";
 import type { components, paths } from "./schema";
 
@@ -14,6 +15,7 @@ export const api = createClient<paths>();
 api.use({
   onRequest({ request }) {
     if (request.method !== "GET") request.headers.set("X-CSRFToken", csrfToken());
+    if (inBackground()) request.headers.set("X-Background", "1");
     return request;
   },
   async onResponse({ response }) {

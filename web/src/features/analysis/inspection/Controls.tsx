@@ -83,7 +83,7 @@ export function InspectionControls({ analysis, inspection }: Props) {
 function Assign({ analysis, inspection, onClose }: Props & { onClose: () => void }) {
   const { t } = useTranslation();
   const me = useMe();
-  const users = useQuery(assigneesQuery);
+  const users = useQuery(assigneesQuery(analysis.site_slug));
   const [user, setUser] = useState(String(inspection.assigned_to ?? me.id));
   const [due, setDue] = useState(inspection.due_date);
   const assign = useInspection(analysis, t("inspection.assigned"), (body: Schemas["AnalysisAssignment"]) =>

@@ -18,10 +18,11 @@ export const STATES = Object.keys(STATE_TONES) as Inspection["state"][];
 
 export const isFinished = ({ state }: Inspection) => state === "diagnosed" || state === "undiagnosed";
 
-export const assigneesQuery = queryOptions({
-  queryKey: ["assignees"],
-  queryFn: () => body(api.GET("/api/v1/assignees/")),
-});
+export const assigneesQuery = (site_slug?: string) =>
+  queryOptions({
+    queryKey: ["assignees", site_slug],
+    queryFn: () => body(api.GET("/api/v1/assignees/", { params: { query: { site_slug } } })),
+  });
 
 export const historyQuery = (analysis: Analysis) =>
   queryOptions({

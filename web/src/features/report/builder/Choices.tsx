@@ -20,7 +20,7 @@ interface Props {
 export function Choices({ analysis, version, data, draft }: Props) {
   const { t } = useTranslation();
   const disabled = !useCan("edit");
-  const all = useQuery(templatesQuery(1, 500)).data?.results ?? [];
+  const all = useQuery(templatesQuery(1, 500, analysis.site_slug)).data?.results ?? [];
   const templates = all.filter(({ type }) => type === analysis.analysis_version.family);
   const chosen = { ...data, ...version, ...draft.pending };
 

@@ -3,6 +3,7 @@ import { useEffect, useRef, useState } from "react";
 import { useBeforeUnload } from "react-router";
 import type { Analysis } from "@/features/analysis/queries";
 import { api, body, type Schemas } from "@/lib/api/client";
+import { useKeptDraft } from "@/lib/drafts";
 import { noticeSaveError } from "@/lib/notices";
 import { titled } from "../fields/sections";
 import { type Edits, of, startDraft, type Version, versionsQuery } from "../queries";
@@ -68,6 +69,15 @@ export function useDraft(analysis: Analysis, version: Version | undefined) {
     state.timer = window.setTimeout(save, changes.edits || changes.reason !== undefined ? PAUSE_MS : 0);
   }
 
+  useKeptDraft(
+    `report ${analysis.hash}`,
+    () => state.changes && { changes: state.changes, base: state.base },
+    ({ changes, base }) => {
+      state.base = base;
+      hold(changes);
+      void save();
+    },
+  );
   useBeforeUnload((event) => state.changes && event.preventDefault());
   useEffect(() => {
     state.gone = false;

@@ -37,13 +37,25 @@ export function ReportSettings() {
             ))
           }
         </Loaded>
-        <Customers />
+        <Input.Wrapper label={t("reporting.customers")} labelElement="div" description={t("reporting.customersHint")}>
+          <Loaded query={useQuery(customersQuery)}>
+            {(customers) =>
+              customers.map(({ id, name, slug }) => (
+                <Group key={id} mt={6} gap="xs">
+                  <Text fw={600}>{name}</Text>
+                  <Text c="dimmed">{slug}</Text>
+                </Group>
+              ))
+            }
+          </Loaded>
+        </Input.Wrapper>
+        <NewCustomer />
       </Stack>
     </Card>
   );
 }
 
-function Customers() {
+export function NewCustomer() {
   const { t } = useTranslation();
   const cache = useQueryClient();
   const required = (limit: number) => (text: string) => (text.trim() ? atMost(limit)(text) : t("common.required"));
@@ -55,23 +67,11 @@ function Customers() {
     mutationFn: (customer: Schemas["ReportNewCustomer"]) => body(api.POST("/api/v1/customers/", { body: customer })),
     onSuccess() {
       form.reset();
-      return cache.invalidateQueries(customersQuery);
+      return Promise.all([cache.invalidateQueries(customersQuery), cache.invalidateQueries({ queryKey: ["sites"] })]);
     },
   });
   return (
     <>
-      <Input.Wrapper label={t("reporting.customers")} labelElement="div" description={t("reporting.customersHint")}>
-        <Loaded query={useQuery(customersQuery)}>
-          {(customers) =>
-            customers.map(({ id, name, slug }) => (
-              <Group key={id} mt={6} gap="xs">
-                <Text fw={600}>{name}</Text>
-                <Text c="dimmed">{slug}</Text>
-              </Group>
-            ))
-          }
-        </Loaded>
-      </Input.Wrapper>
       {add.data && (
         <Notice tone="accent">
           {t("reporting.customerAdded", { user: add.data.username, password: add.data.password })}

@@ -4,6 +4,7 @@ import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useNavigate } from "react-router";
 import { api, type Schemas } from "@/lib/api/client";
+import { useKeptDraft } from "@/lib/drafts";
 import { useLeaveBlocker } from "@/lib/leaving";
 import { noticeSuccess } from "@/lib/notices";
 import { useByline, useSite } from "@/lib/session";
@@ -42,6 +43,7 @@ export function TemplateForm({ initial, stored }: { initial: Values; stored?: Te
     setValues((before) => ({ ...before, ...changes }));
     setTouched(true);
   }
+  useKeptDraft(`template ${stored?.id}`, () => (touched ? values : undefined), change);
   const write = (changes: Values["template_data"]) => change({ template_data: { ...texts, ...changes } });
   const reload = useMutation({
     mutationFn: async (to: Pick<Values, "type" | "lang">) =>
