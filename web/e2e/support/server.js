@@ -32,9 +32,9 @@ export class Server {
     symlinkSync(join(RELEASE, "reference/aligners"), join(this.data, "reference/aligners"));
   }
 
-  addUser(name, role, site = "lab") {
+  addUser(name, role, site = "lab", ...flags) {
     const args = ["user", "add", name, "--site", site, "--role", role, "--password-stdin", "--data", this.data];
-    execFileSync(BINARY, args, { input: PASSWORD, stdio: "pipe" });
+    execFileSync(BINARY, [...args, ...flags], { input: PASSWORD, stdio: "pipe" });
   }
 
   /** Starts it, on the same port as before if it has run. */
