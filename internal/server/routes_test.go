@@ -104,7 +104,45 @@ func TestEveryRoute(t *testing.T) {
 	eachLabOf(t, config, func(l lab) {
 		checkOutsiders(l, rows)
 		checkRoles(l, rows)
+		checkScopes(l, rows)
+		checkHeaders(l)
+
+		log, err := os.ReadFile(l.log)
+		require.NoError(l, err)
+		assert.NotRegexp(l, `(?i)secret|vty_|`+password, string(log), "the log holds patients' data or a credential")
 	})
+}
+
+// checkScopes gives tokens to the most powerful role, which must lend them nothing beyond their scope.
+func checkScopes(l lab, rows []routeRow) {
+	owner := l.addUser("scripted", identity.SystemAdmin, "roles")
+	for scope, within := range map[string][]string{"read": {"public", "read"}, "upload": {"public", "read", "edit"}, "edit": {"public", "read", "edit"}} {
+		header := http.Header{"Authorization": {"Bearer " + ask[account.Token](owner, "POST tokens/", object{"name": scope, "scope": scope}).Secret}}
+		for _, row := range rows {
+			ofCases := scope == "upload" && strings.HasPrefix(row.path, "analyses/{hash}/") && row.path != "analyses/{hash}/"
+			if row.who != "signed" && (!slices.Contains(within, row.who) || ofCases) {
+				_, _, err := l.stranger().Send(l.Context(), row.method, parameter.ReplaceAllString(row.path, "0"), header, nil)
+				assert.Equal(l, "403 permission_denied", outcome(err), "%s with a token to %s", row, scope)
+			}
+		}
+	}
+}
+
+func checkHeaders(l lab) {
+	for _, path := range []string{"/panel/", "/nothing", "/igv/a/session.xml", "me/", "nothing/"} {
+		_, header, _ := l.Send(l.Context(), http.MethodGet, path, http.Header{"X-Forwarded-Proto": {"https"}, "Origin": {"https://example.org"}}, nil)
+		for _, directive := range []string{"default-src 'self';", "script-src 'self' 'wasm-unsafe-eval';", "object-src 'none';", "base-uri 'none';", "frame-ancestors 'none';"} {
+			assert.Contains(l, header.Get("Content-Security-Policy"), directive, path)
+		}
+		for name, value := range map[string]string{
+			"X-Content-Type-Options": "nosniff", "Referrer-Policy": "no-referrer", "Strict-Transport-Security": "max-age=31536000", "Access-Control-Allow-Origin": "",
+		} {
+			assert.Equal(l, value, header.Get(name), path)
+		}
+		if path != "/panel/" && path != "/nothing" {
+			assert.Equal(l, "no-store", header.Get("Cache-Control"), path)
+		}
+	}
 }
 
 // checkRoles names nothing that exists and sends no valid body, because sign-in, CSRF and the role are checked first.

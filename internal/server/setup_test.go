@@ -43,6 +43,8 @@ type lab struct {
 	db      *database.DB
 	dir     datadir.Dir
 	handler http.Handler
+	// log is the file that has the operator's log, at its most talkative.
+	log string
 }
 
 // user calls the API, and fails the test on an answer that was not expected.
@@ -80,7 +82,11 @@ func newLab(t *testing.T, config server.Config, db *database.DB) lab {
 func openLab(t *testing.T, config server.Config, dir datadir.Dir, db *database.DB) lab {
 	unlock, err := dir.Lock()
 	require.NoError(t, err)
-	app, err := config.Open(t.Context(), dir, db, slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelError})))
+	log, err := os.Create(filepath.Join(t.TempDir(), "log"))
+	require.NoError(t, err)
+	app, err := config.Open(t.Context(), dir, db, slog.New(slog.NewMultiHandler(
+		slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelError}),
+		slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug}))))
 	require.NoError(t, err)
 	_, err = synthetic.Demo().Install(t.Context(), app.Catalog)
 	require.NoError(t, err)
@@ -88,9 +94,9 @@ func openLab(t *testing.T, config server.Config, dir datadir.Dir, db *database.D
 	web := httptest.NewServer(app.Handler())
 	t.Cleanup(func() {
 		web.Close()
-		assert.NoError(t, errors.Join(app.Close(), unlock()))
+		assert.NoError(t, errors.Join(app.Close(), unlock(), log.Close()))
 	})
-	l := lab{user{t, client.New(web.URL)}, app, db, dir, web.Config.Handler}
+	l := lab{user{t, client.New(web.URL)}, app, db, dir, web.Config.Handler, log.Name()}
 	l.user = l.addUser("ada", identity.Analyst, "lab")
 	return l
 }
