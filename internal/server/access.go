@@ -25,6 +25,7 @@ func (a *App) wireAccess(c Config, dir datadir.Dir) (err error) {
 	a.secrets, err = secret.Load(string(dir))
 	c.OIDC.Logger = a.logger
 	a.Accounts.Mail, a.Accounts.Secrets, a.Accounts.OIDC = &a.mail, a.secrets, c.OIDC
+	a.Accounts.Refused = c.RefusedPasswords
 	a.Accounts.ComposeMail()
 	river.AddWorker(a.queue.Workers, a.mail.Worker())
 	river.AddWorker(a.queue.Workers, a.Accounts.Sweeper())

@@ -97,6 +97,8 @@ type Config struct {
 	Mail mail.Config
 	// OIDC, if it names an issuer, lets users sign in there.
 	OIDC account.OIDC
+	// RefusedPasswords are those that nobody may choose.
+	RefusedPasswords account.PasswordList
 	// TrustedProxies are believed about a client's address, as this machine is.
 	TrustedProxies []netip.Prefix
 	// OncoKB, if it has an address, can be asked about alterations.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -55,7 +56,9 @@ func (l lab) audited(action string) int {
 
 func TestSigningIn(t *testing.T) {
 	inbox := testenv.SMTP(t)
-	eachLabWith(t, server.Config{Mail: mail.Config{Server: inbox.Address, From: "panel@example.org", PublicURL: "http://panel.example.org"}}, func(l lab) {
+	config := server.Config{Mail: mail.Config{Server: inbox.Address, From: "panel@example.org", PublicURL: "http://panel.example.org"}}
+	config.RefusedPasswords, _ = account.ReadPasswordList(strings.NewReader("\uFEFFpassword1234\r\n123456\r\n"))
+	eachLabWith(t, config, func(l lab) {
 		admin := l.addUser("sam", identity.SiteAdmin, "lab")
 		checkLimits(l)
 		checkIdleTime(l, admin)
@@ -124,9 +127,11 @@ func checkIdleTime(l lab, admin user) {
 
 func checkTwoFactor(l lab, admin user) {
 	owner := l.addUser("tom", identity.SiteAdmin, "strict")
+	branch := l.addSubSite(owner, "strict-branch", "bea", identity.Analyst)
+	customer := l.signedIn("clinic", ask[object](owner, "POST customers/", object{"name": "Clinic", "username": "clinic"})["password"].(string))
 	owner.do("PATCH site/info/", object{"require_two_factor": true, "require_agreement": true})
 	step := func(u user) any { return ask[object](u, "GET logged_in/", nil)["step"] }
-	assert.Equal(l, "two_factor_setup", step(owner))
+	assert.Equal(l, []any{"two_factor_setup", "two_factor_setup", "two_factor_setup", nil}, []any{step(owner), step(branch), step(customer), step(admin)})
 	owner.refused("401 not_authenticated", "GET analyses/", nil)
 	offer := ask[account.Offer](owner, "POST one_time_code/", nil)
 	code := func(offset time.Duration) object {
@@ -174,6 +179,7 @@ func checkMail(l lab, admin user, inbox *testenv.Inbox) {
 	assert.Equal(l, "Variantry: lab lädt Sie ein", letter.Subject)
 	assert.Equal(l, "401 wrong_credentials_error", l.from("", "jörg", ""))
 	visitor.refused("400 weak_password_error", "POST password_reset/", resetWith(letter.Body, "short"))
+	visitor.refused("400 common_password_error", "POST password_reset/", resetWith(letter.Body, "Password1234"))
 	visitor.do("POST password_reset/", resetWith(letter.Body, password))
 	visitor.refused("400 password_link_error", "POST password_reset/", resetWith(letter.Body, newPassword))
 	joerg, elsewhere := l.signedIn("jörg", password), l.signedIn("jörg", password)

@@ -1,10 +1,12 @@
 package account
 
 import (
+	"bufio"
 	"crypto/rand"
 	"crypto/subtle"
 	"encoding/base64"
 	"fmt"
+	"io"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -29,6 +31,29 @@ func checkPassword(password string) error {
 			"A password has %d to %d characters, with an upper-case letter, a lower-case letter and a digit.", minPasswordLength, maxPasswordLength)
 	}
 	return nil
+}
+
+// PasswordList holds common or breached passwords, in lower case.
+type PasswordList map[string]bool
+
+// ReadPasswordList reads a password from each line. It keeps only those that are long enough to be chosen.
+func ReadPasswordList(file io.Reader) (PasswordList, error) {
+	list, lines := PasswordList{}, bufio.NewScanner(file)
+	for lines.Scan() {
+		if password := strings.TrimPrefix(lines.Text(), "\uFEFF"); utf8.RuneCountInString(password) >= minPasswordLength {
+			list[strings.ToLower(password)] = true
+		}
+	}
+	return list, lines.Err()
+}
+
+// check refuses a password that breaks the rules, or is on the list.
+func (l PasswordList) check(password string) error {
+	err := checkPassword(password)
+	if err == nil && l[strings.ToLower(password)] {
+		return problem.Invalid("common_password_error", "That password is too well known. Choose another.")
+	}
+	return err
 }
 
 // RandomPassword returns a password that meets the rules, from letters and digits that are hard to confuse.

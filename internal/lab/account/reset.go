@@ -83,11 +83,11 @@ type NewPassword struct {
 	Repeated string `json:"new_password2" maxLength:"1024"`
 }
 
-func (p NewPassword) check() error {
+func (p NewPassword) check(refused PasswordList) error {
 	if p.Password != p.Repeated {
 		return problem.Invalid("password_mismatch_error", "The two passwords are not the same.")
 	}
-	return checkPassword(p.Password)
+	return refused.check(p.Password)
 }
 
 type linkToken struct {
@@ -120,7 +120,7 @@ type reset struct {
 // reset signs nobody in, so a link never stands in for the second factor.
 func (s *Service) reset(ctx context.Context, _ identity.Caller, in *api.Body[reset]) (*api.None, error) {
 	user, err := s.userOfLink(ctx, in.Body.Token)
-	if err = cmp.Or(err, in.Body.check()); err != nil {
+	if err = cmp.Or(err, in.Body.check(s.Refused)); err != nil {
 		return nil, err
 	}
 	hash, name := hashPassword(in.Body.Password), database.Fold(user.Username)
@@ -173,7 +173,7 @@ type passwordChange struct {
 
 func (s *Service) changePassword(ctx context.Context, caller identity.Caller, in *api.Body[passwordChange]) (*api.None, error) {
 	user, err := userWhere(ctx, s.DB.Conn, `u.id = ?`, caller.UserID)
-	if err = cmp.Or(err, in.Body.check()); err != nil {
+	if err = cmp.Or(err, in.Body.check(s.Refused)); err != nil {
 		return nil, err
 	}
 	if user.PasswordHash == "" { // they have only ever come through the identity provider

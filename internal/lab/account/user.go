@@ -23,6 +23,8 @@ type Service struct {
 	Mail    *mail.Service
 	Secrets secret.Box
 	OIDC    OIDC
+	// Refused holds the passwords that nobody may choose.
+	Refused PasswordList
 
 	discovery discovery
 }
@@ -40,7 +42,7 @@ var validUsername = regexp.MustCompile(`^[\p{L}\p{M}\p{N}@.+_-]{1,150}$`)
 // Add makes an account, and its site if that is new.
 func (s *Service) Add(ctx context.Context, user NewUser) (identity.Caller, error) {
 	added := identity.Caller{Username: user.Username, Role: user.Role}
-	if err := checkPassword(user.Password); err != nil {
+	if err := s.Refused.check(user.Password); err != nil {
 		return added, err
 	}
 	hash := hashPassword(user.Password)
@@ -98,11 +100,16 @@ type userRow struct {
 	SiteClosed   bool `db:"site_closed"`
 }
 
+// twoFactorRequired is the SQL for whether the site t requires two-factor codes, or its parent does, or a site whose customer it is.
+const twoFactorRequired = `EXISTS (
+	SELECT 1 FROM sites r WHERE r.require_two_factor AND (r.id IN (t.id, t.parent_id) OR r.id IN (SELECT site_id FROM site_customers WHERE customer_id = t.id)))`
+
 // userWhere returns a user whose ID is 0 if there is none.
 func userWhere(ctx context.Context, conn database.Conn, condition string, args ...any) (user userRow, err error) {
 	err = conn.Get(ctx, &user, `
 		SELECT u.id, u.site_id, u.username, u.role, u.email, u.password_hash, u.otp_secret, u.otp_offered, u.active, u.agreed_at IS NOT NULL AS agreed,
-			coalesce(t.parent_id, 0) AS parent_id, t.idle_minutes, t.require_two_factor, t.require_agreement, `+site.ClosedToAccess+` AS site_closed
+			coalesce(t.parent_id, 0) AS parent_id, t.idle_minutes, t.require_agreement,
+			`+twoFactorRequired+` AS require_two_factor, `+site.ClosedToAccess+` AS site_closed
 		FROM users u JOIN sites t ON t.id = u.site_id WHERE `+condition, args...)
 	return user, unlessNoRows(err)
 }

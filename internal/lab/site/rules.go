@@ -11,7 +11,7 @@ import (
 // SignInRules are what a site asks of its users. They are columns of the site, because every request reads them.
 type SignInRules struct {
 	IdleMinutes      int  `json:"auto_logout_minutes" db:"idle_minutes" doc:"A session ends after this long without activity"`
-	RequireTwoFactor bool `json:"require_two_factor" db:"require_two_factor"`
+	RequireTwoFactor bool `json:"require_two_factor" db:"require_two_factor" doc:"It also holds for the sub-sites and the customers"`
 	RequireAgreement bool `json:"require_agreement" db:"require_agreement" doc:"Nobody gets further than signing in without accepting the policies"`
 }
 

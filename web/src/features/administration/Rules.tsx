@@ -14,7 +14,9 @@ export function Rules() {
   const { auto_logout_minutes, require_two_factor, require_agreement } = useSite();
   const form = useForm({
     initialValues: { auto_logout_minutes, require_two_factor, require_agreement },
-    validate: { auto_logout_minutes: (n) => (n >= MINUTES.min && n <= MINUTES.max ? null : t("parameter.range", MINUTES)) },
+    validate: {
+      auto_logout_minutes: (n) => (n >= MINUTES.min && n <= MINUTES.max ? null : t("parameter.range", MINUTES)),
+    },
   });
   const save = useChange(
     (body: typeof form.values) => api.PATCH("/api/v1/site/info/", { body }),
@@ -35,7 +37,11 @@ export function Rules() {
           styles={{ wrapper: { width: 100 } }}
           {...form.getInputProps("auto_logout_minutes")}
         />
-        <Checkbox label={t("rules.twoFactor")} {...form.getInputProps("require_two_factor", { type: "checkbox" })} />
+        <Checkbox
+          label={t("rules.twoFactor")}
+          description={t("rules.twoFactorHint")}
+          {...form.getInputProps("require_two_factor", { type: "checkbox" })}
+        />
         <Checkbox label={t("rules.agreement")} {...form.getInputProps("require_agreement", { type: "checkbox" })} />
       </Stack>
     </FormCard>

@@ -12727,11 +12727,12 @@ export interface components {
             access_closed: boolean;
             /** @description The roles that the caller may give there; empty if they do not administer it */
             assignable_roles: ("viewer" | "analyst" | "reviewer" | "site_admin" | "support" | "system_admin")[];
-            /** @description It is a customer of the caller's site or, for a system administrator, of any */
+            /** @description It is a customer of any site */
             customer: boolean;
             /** Format: int64 */
             id: number;
             name: string;
+            our_customer: boolean;
             /** Format: int64 */
             parent_id?: number;
             slug: string;
@@ -12821,6 +12822,7 @@ export interface components {
             release_grch38: string;
             /** @description Nobody gets further than signing in without accepting the policies */
             require_agreement: boolean;
+            /** @description It also holds for the sub-sites and the customers */
             require_two_factor: boolean;
             /** @description Tables also have a row for each simple change of a complex allele */
             show_decomposed_variants: boolean;
