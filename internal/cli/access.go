@@ -27,7 +27,13 @@ func accessFlags(command *cobra.Command) func(*server.Config) error {
 	flags.StringVar(&provider.Name, "oidc-name", "", "what the sign-in page calls the provider")
 	flags.BoolVar(&provider.TrustEmail, "oidc-trust-email", false, "trust the addresses of a provider that sends no email_verified claim")
 	proxies := flags.StringSlice("trusted-proxies", nil, "the networks of proxies on other machines whose X-Forwarded-For is believed, as in 10.0.0.0/24")
-	return func(config *server.Config) error {
+	refused := flags.String("refused-passwords", "", "a file of common or breached passwords, one a line, that users cannot choose")
+	return func(config *server.Config) (err error) {
+		if *refused != "" {
+			if config.RefusedPasswords, err = readPasswordList(*refused); err != nil {
+				return fmt.Errorf("--refused-passwords: %w", err)
+			}
+		}
 		post.Password, provider.ClientSecret = os.Getenv("VARIANTRY_SMTP_PASSWORD"), os.Getenv("VARIANTRY_OIDC_CLIENT_SECRET")
 		config.Mail, config.OIDC = post, provider
 		for _, text := range *proxies {
@@ -39,4 +45,13 @@ func accessFlags(command *cobra.Command) func(*server.Config) error {
 		}
 		return cmp.Or(post.Check(), provider.Check(post.PublicURL))
 	}
+}
+
+func readPasswordList(path string) (account.PasswordList, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return account.ReadPasswordList(file)
 }

@@ -45,6 +45,7 @@ func (a *App) identify(next http.Handler) http.Handler {
 				a.failToIdentify(response, request, err)
 				return
 			} else if caller.UserID != 0 {
+				noteCaller(response, caller)
 				next.ServeHTTP(response, request.WithContext(identity.With(ctx, caller)))
 				return
 			}
@@ -60,6 +61,7 @@ func (a *App) identify(next http.Handler) http.Handler {
 		if ctx = api.WithBrowser(ctx, browser); browser.CSRFToken != sent {
 			http.SetCookie(response, new(api.Cookie(ctx, api.CSRFCookie, browser.CSRFToken)))
 		}
+		noteCaller(response, identity.From(ctx))
 		next.ServeHTTP(response, request.WithContext(ctx))
 	})
 }

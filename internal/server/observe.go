@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/variantry/variantry/internal/platform/admission"
+	"github.com/variantry/variantry/internal/platform/identity"
 	"github.com/variantry/variantry/internal/platform/logging"
 )
 
@@ -43,7 +44,8 @@ func (a *App) observe(routes *http.ServeMux, next http.Handler) http.Handler {
 		defer func() {
 			status, took := cmp.Or(answer.status, http.StatusOK), time.Since(start)
 			a.metrics.requests.WithLabelValues(route, strconv.Itoa(status)).Observe(took.Seconds())
-			a.logger.InfoContext(ctx, "request", "route", route, "status", status, "milliseconds", took.Milliseconds())
+			a.logger.InfoContext(ctx, "request", "route", route, "status", status, "milliseconds", took.Milliseconds(),
+				"client", a.address(request), "user", answer.userID)
 		}()
 		next.ServeHTTP(answer, request.WithContext(ctx))
 	})
@@ -65,6 +67,14 @@ type answer struct {
 	http.ResponseWriter
 	before func()
 	status int
+	userID int64
+}
+
+// noteCaller names the user in the request's line of the log. For an impersonation that is the administrator.
+func noteCaller(response http.ResponseWriter, caller identity.Caller) {
+	if noted, ok := response.(*answer); ok {
+		noted.userID = cmp.Or(caller.ImpersonatorID, caller.UserID)
+	}
 }
 
 func (a *answer) WriteHeader(status int) {

@@ -110,6 +110,7 @@ func TestEveryRoute(t *testing.T) {
 		log, err := os.ReadFile(l.log)
 		require.NoError(l, err)
 		assert.NotRegexp(l, `(?i)secret|vty_|`+password, string(log), "the log holds patients' data or a credential")
+		assert.Regexp(l, `route="GET /api/v1/users/" status=403 .* client=127.0.0.1 user=[1-9]`, string(log))
 	})
 }
 
@@ -129,6 +130,8 @@ func checkScopes(l lab, rows []routeRow) {
 }
 
 func checkHeaders(l lab) {
+	_, _, err := l.Send(l.Context(), http.MethodGet, "/panel/assets/", nil, nil)
+	assert.Error(l, err, "a folder is listed")
 	for _, path := range []string{"/panel/", "/nothing", "/igv/a/session.xml", "me/", "nothing/"} {
 		_, header, _ := l.Send(l.Context(), http.MethodGet, path, http.Header{"X-Forwarded-Proto": {"https"}, "Origin": {"https://example.org"}}, nil)
 		for _, directive := range []string{"default-src 'self';", "script-src 'self' 'wasm-unsafe-eval';", "object-src 'none';", "base-uri 'none';", "frame-ancestors 'none';"} {
@@ -189,6 +192,7 @@ func checkOutsiders(l lab, rows []routeRow) {
 	for _, row := range rows {
 		if row.outsiders == "same" || row.outsiders == "staff" {
 			_, before[row] = outsiders["other"].try(row, map[string]string{"": strings.Repeat("0", 24), "variant": variant})
+			assert.NotContains(l, before[row], "request is not valid", "%s proves nothing", row)
 		}
 	}
 
@@ -228,7 +232,7 @@ func checkOutsiders(l lab, rows []routeRow) {
 	for _, row := range rows {
 		if row.outsiders == "hidden" || row.outsiders == "managed" {
 			result, answer := ours.try(row, values)
-			assert.NotEqual(l, "404 not_found", result, "%s for its owner: %s", row, answer)
+			assert.NotContains(l, []string{"404 not_found", "500 server_error"}, result, "%s for its owner: %s", row, answer)
 		}
 	}
 }
@@ -252,6 +256,7 @@ func (l lab) addSecrets(ours user) map[string]string {
 	l.addLockedSets()
 	l.addAssertion()
 	require.NoError(l, l.db.Exec(l.Context(), `INSERT INTO cnv_analyses (hash, site_id, name, kit_id, status, created_by, created_at) VALUES ('c', 1, 'secret-cnv', 1, 'failed', 1, 0)`))
+	require.NoError(l, l.db.Exec(l.Context(), `UPDATE uploads SET kit_id = 1`))
 	customer := ask[report.AddedCustomer](ours, "POST customers/", object{"name": "Clinic", "username": "customer"})
 	colleague := ask[account.Handover](ours, "POST users/", object{"username": "colleague", "role": "viewer"})
 	for _, add := range moreObjects {

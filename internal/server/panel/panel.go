@@ -33,6 +33,10 @@ func Handler() http.Handler {
 	}
 	files := http.StripPrefix(Path, http.FileServerFS(app))
 	return http.HandlerFunc(func(response http.ResponseWriter, request *http.Request) {
+		if request.URL.Path != Path && strings.HasSuffix(request.URL.Path, "/") { // no folder is listed
+			http.NotFound(response, request)
+			return
+		}
 		// The names of assets change with their content.
 		if strings.HasPrefix(request.URL.Path, Path+"assets/") {
 			response.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
