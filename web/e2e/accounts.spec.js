@@ -117,7 +117,8 @@ test("an administrator adds a sub-site and acts as its user, who comes by OpenID
   await expect(page.getByRole("alert")).toContainText("You are acting as olga.");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Northern branch");
   await press(page, "Return to my account");
-  await expect(page).toHaveTitle("Variantry - Administration");
+  await page.getByRole("link", { name: "Audit log" }).click();
+  await expect(page.getByRole("table")).toContainText("Impersonation");
   await signOut(page);
 
   provider.email = "stranger@example.org";

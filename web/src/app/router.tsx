@@ -4,7 +4,7 @@ import { TYPES } from "@/features/upload/kinds";
 import { api, body } from "@/lib/api/client";
 import { isPublic, loginPath } from "@/lib/paths";
 import { queryClient, sessionEvents } from "@/lib/queryClient";
-import { meQuery, siteQuery } from "@/lib/session";
+import { meQuery, type Permission, siteQuery } from "@/lib/session";
 import { BrokenPage, ChunkLoadError, ForbiddenPage, NotFoundPage } from "./ErrorPages";
 import { PublicShell } from "./PublicShell";
 import { Root, type RouteTitle } from "./Root";
@@ -37,10 +37,10 @@ function unlessRedirect(thrown: unknown) {
   throw thrown;
 }
 
-function requireEdit(route: RouteObject): RouteObject {
+function needs(permission: Permission, route: RouteObject): RouteObject {
   const loader = async (args: LoaderFunctionArgs) => {
     await requireSession(args);
-    return queryClient.getQueryData(meQuery.queryKey)?.permissions.includes("edit") ? null : redirect("/403");
+    return queryClient.getQueryData(meQuery.queryKey)?.permissions.includes(permission) ? null : redirect("/403");
   };
   return { ...route, loader };
 }
@@ -63,9 +63,15 @@ export const router = createHashRouter([
         shouldRevalidate: () => false,
         children: [
           page("/", "home", () => import("./HomePage")),
-          requireEdit(page("/upload", "upload", () => import("@/features/upload/UploadPage"))),
+          needs(
+            "edit",
+            page("/upload", "upload", () => import("@/features/upload/UploadPage")),
+          ),
           ...TYPES.map(({ path, upload }) =>
-            requireEdit(page(path, upload, () => import("@/features/upload/TypeUploadPage"))),
+            needs(
+              "edit",
+              page(path, upload, () => import("@/features/upload/TypeUploadPage")),
+            ),
           ),
           page("/runs", "runs", () => import("@/features/analysis/RunsPage")),
           page("/runs/:hash", "run", () => import("@/features/analysis/RunPage")),
@@ -79,19 +85,32 @@ export const router = createHashRouter([
           page("/messages", "messages", () => import("@/features/variant/contact/MessagesPage")),
           page("/reports", "reports", () => import("@/features/report/site/ReportsPage")),
           page("/reports/demo", "demoReport", () => import("@/features/report/site/DemoPage")),
-          requireEdit(
+          needs(
+            "edit",
             page("/reports/templates/:id", "reportTemplate", () => import("@/features/report/templates/TemplatePage")),
           ),
           page("/statistics", "statistics", () => import("@/features/statistics/StatisticsPage")),
-          page("/credits", "credits", () => import("@/features/credit/CreditsPage")),
+          needs(
+            "manage_site",
+            page("/credits", "credits", () => import("@/features/credit/CreditsPage")),
+          ),
           page("/tickets", "tickets", () => import("@/features/ticket/TicketsPage")),
           page("/tickets/:id", "ticket", () => import("@/features/ticket/TicketPage")),
           page("/filters", "filters", () => import("@/features/filter/FiltersPage")),
-          page("/audit", "audit", () => import("@/features/audit/AuditPage")),
-          page("/operations", "operations", () => import("@/features/operations/OperationsPage")),
+          needs(
+            "manage_site",
+            page("/audit", "audit", () => import("@/features/audit/AuditPage")),
+          ),
+          needs(
+            "manage_installation",
+            page("/operations", "operations", () => import("@/features/operations/OperationsPage")),
+          ),
           page("/settings", "settings", () => import("./SettingsPage")),
           page("/settings/account", "account", () => import("@/features/account/AccountPage")),
-          page("/administration", "administration", () => import("@/features/administration/AdministrationPage")),
+          needs(
+            "manage_site",
+            page("/administration", "administration", () => import("@/features/administration/AdministrationPage")),
+          ),
           { path: "/403", handle: "forbidden" satisfies RouteTitle, Component: ForbiddenPage },
           { path: "/404", handle: "notFound" satisfies RouteTitle, Component: NotFoundPage },
         ],

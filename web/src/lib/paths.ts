@@ -15,4 +15,4 @@ export function afterLogin(next: string | null) {
 
 /** Whether a route stays open when the server answers 401. */
 export const isPublic = (route: string) =>
-  /^\/(variants|(login|password_reminder|password_reset|privacy_notice|cookie_policy)\/?$)/.test(route);
+  /^\/(variants|(login|setup|password_reminder|password_reset|privacy_notice|cookie_policy)\/?$)/.test(route);

@@ -5,7 +5,7 @@ import { api, body, type Schemas } from "./api/client";
 import { formats } from "./format";
 import { i18n } from "./i18n";
 
-type Permission = Schemas["AccountMe"]["permissions"][number];
+export type Permission = Schemas["AccountMe"]["permissions"][number];
 
 export const meQuery = queryOptions({
   queryKey: ["me"],

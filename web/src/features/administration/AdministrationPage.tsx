@@ -1,6 +1,6 @@
 import { Button, Stack, Tabs } from "@mantine/core";
 import { useTranslation } from "react-i18next";
-import { Link, Navigate } from "react-router";
+import { Link } from "react-router";
 import { Kits } from "@/features/site/Kits";
 import { UploadAccess } from "@/features/site/UploadAccess";
 import { useAddress } from "@/lib/address";
@@ -21,6 +21,13 @@ const TABS = {
   installation: [Installation, UploadAccess],
 };
 
+const LINKS = [
+  { to: "/settings", label: "settings.site" },
+  { to: "/credits", label: "route.credits" },
+  { to: "/audit", label: "route.audit" },
+  { to: "/operations", label: "route.operations" },
+] as const;
+
 export default function AdministrationPage() {
   const { t } = useTranslation();
   const [params, change] = useAddress();
@@ -28,15 +35,14 @@ export default function AdministrationPage() {
   const names = (Object.keys(TABS) as (keyof typeof TABS)[]).filter((name) => all || name !== "installation");
   const tab = names.find((name) => name === params.get("tab")) ?? "users";
   const [First, Second] = TABS[tab];
-  if (!useCan("manage_site")) return <Navigate to="/403" replace />;
 
-  const settings = (
-    <Button component={Link} to="/settings" variant="default">
-      {t("settings.site")}
+  const links = LINKS.filter(({ to }) => all || to !== "/operations").map(({ to, label }) => (
+    <Button key={to} component={Link} to={to} variant="default">
+      {t(label)}
     </Button>
-  );
+  ));
   return (
-    <Page trail={[{ label: t("route.administration") }]} title={t("route.administration")} actions={settings}>
+    <Page trail={[{ label: t("route.administration") }]} title={t("route.administration")} actions={links}>
       <Tabs value={tab} onChange={(name) => change({ tab: name ?? "", site: "", page: "" }, "push")}>
         <TabRow>
           {names.map((name) => (

@@ -63,7 +63,11 @@ export default function AuditPage() {
     </Button>
   );
   return (
-    <Page trail={[{ label: t("route.audit") }]} title={t("route.audit")} actions={save}>
+    <Page
+      trail={[{ label: t("route.administration"), to: "/administration" }, { label: t("route.audit") }]}
+      title={t("route.audit")}
+      actions={save}
+    >
       <Card title={t("audit.events")} hint={t("audit.hint")} flush>
         <Group px={20} py="sm" gap="sm" grow align="end">
           <TextInput label={t("audit.user")} maxLength={200} {...field("username")} />

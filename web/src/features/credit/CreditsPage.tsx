@@ -24,7 +24,11 @@ export default function CreditsPage() {
     </Button>
   );
   return (
-    <Page trail={[{ label: t("route.credits") }]} title={t("route.credits")} actions={add}>
+    <Page
+      trail={[{ label: t("route.administration"), to: "/administration" }, { label: t("route.credits") }]}
+      title={t("route.credits")}
+      actions={add}
+    >
       <Tabs value={tab} onChange={(next) => change({ tab: next ?? undefined, page: undefined, site: undefined })}>
         <Tabs.List mb="md">
           {tabs.map((name) => (

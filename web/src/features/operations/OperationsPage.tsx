@@ -7,7 +7,10 @@ import { Storage } from "./Storage";
 export default function OperationsPage() {
   const { t } = useTranslation();
   return (
-    <Page trail={[{ label: t("route.operations") }]} title={t("route.operations")}>
+    <Page
+      trail={[{ label: t("route.administration"), to: "/administration" }, { label: t("route.operations") }]}
+      title={t("route.operations")}
+    >
       <Jobs />
       <Storage />
       <Retention />

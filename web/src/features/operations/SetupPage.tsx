@@ -1,13 +1,11 @@
-import { Button, Center, PasswordInput, Stack, Text, TextInput, Title } from "@mantine/core";
+import { TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { useMutation } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
 import { useNavigate, useSearchParams } from "react-router";
+import { Entrance, ShortForm } from "@/features/account/Entrance";
+import { Password } from "@/features/account/fields";
 import { api } from "@/lib/api/client";
-import { errorText } from "@/lib/i18n";
-import { Card } from "@/ui/Card";
-import { Logo } from "@/ui/Logo";
-import { Notice } from "@/ui/Notice";
 
 const slugOf = (name: string) =>
   name
@@ -46,37 +44,21 @@ export default function SetupPage() {
     withAsterisk: false,
     ...form.getInputProps(name),
   });
-  const password = { autoComplete: "new-password", visibilityToggleButtonProps: { "aria-label": t("login.reveal") } };
   return (
-    <Center component="main" mih="100dvh" p="md">
-      <Stack w={420} gap="xl">
-        <Stack align="center" gap={4} ta="center">
-          <Logo size={44} />
-          <Title mt="sm">{t("setup.title")}</Title>
-          <Text c="dimmed">{t("setup.hint")}</Text>
-        </Stack>
-        <Card>
-          <form onSubmit={form.onSubmit(() => setUp.mutate())}>
-            <Stack>
-              {setUp.isError && <Notice tone="danger">{errorText(setUp.error)}</Notice>}
-              {!linked && <TextInput label={t("setup.token")} description={t("setup.tokenHint")} {...field("token")} />}
-              <TextInput label={t("setup.siteName")} maxLength={100} {...field("site_name")} />
-              <TextInput label={t("setup.siteSlug")} description={t("setup.siteSlugHint")} {...field("site_slug")} />
-              <TextInput label={t("login.username")} autoComplete="username" {...field("username")} />
-              <PasswordInput
-                label={t("login.password")}
-                description={t("setup.passwordHint")}
-                {...password}
-                {...field("password")}
-              />
-              <PasswordInput label={t("setup.repeat")} {...password} {...field("again")} />
-              <Button type="submit" mt={4} loading={setUp.isPending}>
-                {t("setup.submit")}
-              </Button>
-            </Stack>
-          </form>
-        </Card>
-      </Stack>
-    </Center>
+    <Entrance title={t("setup.title")} hint={t("setup.hint")}>
+      <ShortForm of={setUp} submit={t("setup.submit")} onSubmit={form.onSubmit(() => setUp.mutate())}>
+        {!linked && <TextInput label={t("setup.token")} description={t("setup.tokenHint")} {...field("token")} />}
+        <TextInput label={t("setup.siteName")} maxLength={100} {...field("site_name")} />
+        <TextInput label={t("setup.siteSlug")} description={t("setup.siteSlugHint")} {...field("site_slug")} />
+        <TextInput label={t("login.username")} autoComplete="username" {...field("username")} />
+        <Password
+          label={t("login.password")}
+          description={t("setup.passwordHint")}
+          autoComplete="new-password"
+          {...field("password")}
+        />
+        <Password label={t("setup.repeat")} autoComplete="new-password" {...field("again")} />
+      </ShortForm>
+    </Entrance>
   );
 }
