@@ -28,7 +28,7 @@ export function SaveSet({ type, filter, name = "", onSaved, onClose }: Props) {
   const form = useForm({
     initialValues: { name, is_temporary: false, is_default: false },
     validate: {
-      name: (text: string, { is_temporary }) =>
+      name: (text: string, { is_temporary }: { is_temporary: boolean }) =>
         !is_temporary && [...text.trim()].length < MIN_NAME
           ? t("problem.filterset_name_error", { limit: MIN_NAME })
           : atMost(120)(text),
