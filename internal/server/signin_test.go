@@ -60,14 +60,14 @@ func TestSigningIn(t *testing.T) {
 	config.RefusedPasswords, _ = account.ReadPasswordList(strings.NewReader("\uFEFFpassword1234\r\n123456\r\n"))
 	eachLabWith(t, config, func(l lab) {
 		admin := l.addUser("sam", identity.SiteAdmin, "lab")
-		checkLimits(l)
+		checkLimits(l, admin)
 		checkIdleTime(l, admin)
 		checkTwoFactor(l, admin)
 		checkMail(l, admin, inbox)
 	})
 }
 
-func checkLimits(l lab) {
+func checkLimits(l lab, admin user) {
 	var attempts sync.WaitGroup
 	for i := range 10 {
 		for _, name := range []string{"ada", "nobody"} {
@@ -82,7 +82,8 @@ func checkLimits(l lab) {
 		assert.Equal(l, "429 rate_limit_error", l.from("198.51.100.1", name, password), name)
 	}
 	assert.Equal(l, "<nil>", l.from("198.51.100.2", "ada", password), "one address locks nobody out")
-	assert.Equal(l, 10, l.audited("sign_in_failed"))
+	failures := ask[api.List[object]](admin, "GET audit_events/?username=ada&action=sign_in_failed", nil)
+	assert.Equal(l, []any{10, "ada"}, []any{failures.Count, failures.Results[0]["object_name"]})
 
 	signIns := ask[[]account.SignIn](l.user, "GET sessions/", nil)
 	require.Len(l, signIns, 2)

@@ -25,12 +25,13 @@ type Entry struct {
 	Site         string `json:"site_slug"`
 	Username     string `json:"username"`
 	Impersonator string `json:"impersonator" doc:"The system administrator who acted as the user"`
+	ObjectName   string `json:"object_name" db:"object_name" doc:"The username, if the object is a user"`
 	CaseLabel    string `json:"case_id" db:"case_label" doc:"Empty if the event concerns no case, or one that was erased"`
 }
 
 // Search narrows the log.
 type Search struct {
-	Username string    `query:"username" maxLength:"200" doc:"A part of the user's name, or the impersonator's"`
+	Username string    `query:"username" maxLength:"200" doc:"A part of the name of the user, the impersonator, or the account that the event concerns"`
 	Case     string    `query:"case_id" maxLength:"200" doc:"A part of the case id"`
 	Kind     string    `query:"object_kind" maxLength:"100"`
 	Action   string    `query:"action" maxLength:"100"`
@@ -40,12 +41,13 @@ type Search struct {
 
 const (
 	selectEntries = `SELECT ` + audit.Columns + `, coalesce(s.slug, '') AS site, coalesce(u.username, '') AS username,
-		coalesce(i.username, '') AS impersonator, coalesce(c.label, '') AS case_label`
+		coalesce(i.username, '') AS impersonator, coalesce(o.username, '') AS object_name, coalesce(c.label, '') AS case_label`
 	fromEvents = `
 		FROM audit_events e
 		LEFT JOIN sites s ON s.id = e.site_id
 		LEFT JOIN users u ON u.id = e.actor_id
 		LEFT JOIN users i ON i.id = e.impersonator_id
+		LEFT JOIN users o ON o.id = e.object_id AND e.object_kind = 'user'
 		LEFT JOIN cases c ON c.id = e.case_id AND c.site_id IN (?)
 		WHERE `
 )
@@ -72,7 +74,7 @@ func visibleTo(caller identity.Caller) *selection {
 
 func (q Search) within(caller identity.Caller) *selection {
 	s, name := visibleTo(caller), database.Containing(q.Username)
-	s.and(q.Username != "", `(u.username_key LIKE ? ESCAPE '\' OR i.username_key LIKE ? ESCAPE '\')`, name, name)
+	s.and(q.Username != "", `(u.username_key LIKE ? ESCAPE '\' OR i.username_key LIKE ? ESCAPE '\' OR o.username_key LIKE ? ESCAPE '\')`, name, name, name)
 	s.and(q.Case != "", `c.label_key LIKE ? ESCAPE '\'`, database.Containing(q.Case))
 	s.and(q.Kind != "", `e.object_kind = ?`, q.Kind)
 	s.and(q.Action != "", `e.action = ?`, q.Action)

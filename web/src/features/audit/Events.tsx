@@ -45,11 +45,11 @@ export function Events({ label, list, page, onPage, mixed }: Props) {
     { title: t("audit.user"), cell: who },
     {
       title: t("audit.object"),
-      cell: ({ object_kind, object_id }) => (
+      cell: ({ object_kind, object_id, object_name }) => (
         <>
           {names.kind(object_kind)}{" "}
           <Text span c="dimmed">
-            {object_id || ""}
+            {object_name || object_id || ""}
           </Text>
         </>
       ),

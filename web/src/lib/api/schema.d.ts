@@ -13587,6 +13587,8 @@ export interface components {
             /** Format: int64 */
             object_id: number;
             object_kind: string;
+            /** @description The username, if the object is a user */
+            object_name: string;
             /** Format: int64 */
             site_id: number;
             site_slug: string;
@@ -19145,7 +19147,7 @@ export interface operations {
     listAuditEvents: {
         parameters: {
             query?: {
-                /** @description A part of the user's name, or the impersonator's */
+                /** @description A part of the name of the user, the impersonator, or the account that the event concerns */
                 username?: string;
                 /** @description A part of the case id */
                 case_id?: string;
@@ -19185,7 +19187,7 @@ export interface operations {
     exportAuditEvents: {
         parameters: {
             query?: {
-                /** @description A part of the user's name, or the impersonator's */
+                /** @description A part of the name of the user, the impersonator, or the account that the event concerns */
                 username?: string;
                 /** @description A part of the case id */
                 case_id?: string;
