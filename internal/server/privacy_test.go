@@ -130,7 +130,7 @@ func TestErasureAndBackupKnowEveryTable(t *testing.T) {
 
 func TestTheAuditLogShowsReadsAndBetraysTampering(t *testing.T) {
 	eachLabWith(t, server.Config{}, func(l lab) {
-		admin, outsider, vera := l.addUser("=sam", identity.SiteAdmin, "lab"), l.addUser("otto", identity.SiteAdmin, "other"), l.addUser("vera", identity.Viewer, "lab")
+		admin, outsider, vera := l.addUser("-sam", identity.SiteAdmin, "lab"), l.addUser("otto", identity.SiteAdmin, "other"), l.addUser("vera", identity.Viewer, "lab")
 		path, _ := l.marked("S1")
 		l.do("POST "+l.draft(path)+"download/", nil)
 		for range 3 {
@@ -150,7 +150,7 @@ func TestTheAuditLogShowsReadsAndBetraysTampering(t *testing.T) {
 			count(admin, "username=VER&action=viewed&case_id=00001"), count(admin, "username=vera&action=signed_in"), count(admin, "before=2020-01-01T00:00:00Z"),
 			count(admin, "username=otto"), count(outsider, "username=vera"),
 		})
-		assert.Contains(l, string(admin.file("GET audit_events/export/")), "\t'=sam\t")
+		assert.Contains(l, string(admin.file("GET audit_events/export/")), "\t'-sam\t")
 		require.Empty(l, l.faults())
 
 		for _, tampering := range [][2]string{
