@@ -4,6 +4,8 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
+	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"io/fs"
@@ -17,6 +19,7 @@ import (
 
 	"github.com/variantry/variantry/internal/lab/upload"
 	"github.com/variantry/variantry/internal/platform/api"
+	"github.com/variantry/variantry/internal/platform/database"
 	"github.com/variantry/variantry/internal/platform/identity"
 	"github.com/variantry/variantry/internal/server"
 	"github.com/variantry/variantry/internal/workflow/privacy"
@@ -165,4 +168,20 @@ func TestTheAuditLogShowsReadsAndBetraysTampering(t *testing.T) {
 			assert.Contains(l, strings.Join(l.faults(), "\n"), tampering[1])
 		}
 	})
+}
+
+// checkEventsHaveNames ends every test, so that the panel has a word for whatever is audited.
+func checkEventsHaveNames(t *testing.T, db *database.DB) {
+	var texts struct {
+		Audit struct{ Kinds, Actions map[string]string }
+	}
+	var happened []trail.Happening
+	file, err := os.ReadFile("../../web/src/locales/en/operations.json")
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(file, &texts))
+	require.NoError(t, db.Select(context.Background(), &happened, `SELECT DISTINCT object_kind, action FROM audit_events`))
+	for _, event := range happened {
+		verb, _, _ := strings.Cut(event.Action, " ")
+		assert.True(t, texts.Audit.Kinds[event.Kind] != "" && texts.Audit.Actions[verb] != "", "operations.json has no name for %s %s", event.Kind, verb)
+	}
 }

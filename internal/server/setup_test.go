@@ -94,6 +94,7 @@ func openLab(t *testing.T, config server.Config, dir datadir.Dir, db *database.D
 	web := httptest.NewServer(app.Handler())
 	t.Cleanup(func() {
 		web.Close()
+		checkEventsHaveNames(t, db)
 		assert.NoError(t, errors.Join(app.Close(), unlock(), log.Close()))
 	})
 	l := lab{user{t, client.New(web.URL)}, app, db, dir, web.Config.Handler, log.Name()}

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -65,7 +66,15 @@ func manyMachines(ctx context.Context, s setting) (*installation, error) {
 	for n := 0; n < 2 && err == nil; n++ {
 		_, err = i.add(ctx, i.worker(n)...)
 	}
-	return i, err
+	if err != nil {
+		return i, err
+	}
+	return i, eventually(ctx, time.Minute, func() error {
+		if found, _ := filepath.Glob(filepath.Join(s.scratch, "second", "reference", "releases", "*.json")); len(found) == 0 {
+			return errors.New("the release has not reached the second server")
+		}
+		return nil
+	})
 }
 
 func (i *installation) worker(n int) []string {

@@ -190,6 +190,12 @@ test("columns, rows, copying, frequencies and exports", async ({ page, server, c
     expect((await exported("CSV", "All")).match(/,'=1\+1/g)).toHaveLength(2);
     expect(data(await exported("VCF", "All"))).toHaveLength(count);
     expect(await exported("XLSX", "All")).toMatch(/^PK/);
+
+    await page.route("**/export/", () => {}); // as if it waited for its turn
+    await button(page, "Export").click();
+    await Promise.all([page.waitForRequest("**/export/"), button(dialog, "Download").click()]);
+    const isExport = (request) => request.url().endsWith("/export/");
+    await Promise.all([page.waitForEvent("requestfailed", isExport), button(dialog, "Cancel").click()]);
   });
 });
 

@@ -1,6 +1,6 @@
 import { Button, Group, NativeSelect, Radio, Stack, Text } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { type Analysis, below } from "@/features/analysis/queries";
 import { api, body, type Schemas } from "@/lib/api/client";
@@ -48,17 +48,22 @@ export function ExportWindow({ analysis, own = "called_variants", chosen, count,
   const [format, setFormat] = useState<(typeof FORMATS)[number]>("xlsx");
   const [columns, setColumns] = useState("all");
   const shaped = table === own;
+  // Closing the window ends the export, or takes it out of the server's queue.
+  const running = useRef<AbortController>(null);
+  useEffect(() => () => running.current?.abort(), []);
   const download = useMutation({
     meta: { showsErrors: true },
     async mutationFn() {
       const shown = columns === "shown" ? [...new Set([...fields, "variant_id"])] : undefined;
       const rows = shaped && { ...chosen, sorting, extra: { fields: shown } };
       const request = { annotation_tag: analysis.annotation_tag, output_format: format, ...rows };
+      running.current = new AbortController();
       const file = await body(
         api.POST(`/api/v1/analyses/{hash}/${table}/export/`, {
           params: below(analysis),
           body: request,
           parseAs: "blob",
+          signal: running.current.signal,
         }),
       );
       saveFile(file, `${analysis.sample_name}-${table}.${format}`);
@@ -95,6 +100,9 @@ export function ExportWindow({ analysis, own = "called_variants", chosen, count,
         <Text c="dimmed">{shaped ? count !== undefined && t("export.rows", { count }) : t("export.everyCall")}</Text>
         {error && <Notice tone="danger">{errorText(error)}</Notice>}
         <Group justify="flex-end">
+          <Button variant="default" onClick={onClose}>
+            {t("common.cancel")}
+          </Button>
           <Button loading={download.isPending} onClick={() => download.mutate()}>
             {t("export.download")}
           </Button>
