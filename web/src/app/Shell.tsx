@@ -11,9 +11,9 @@ import {
   IconUpload,
   IconUsers,
 } from "@tabler/icons-react";
-import { useMemo } from "react";
+import { useLayoutEffect, useMemo, useRef } from "react";
 import { useTranslation } from "react-i18next";
-import { NavLink, Outlet } from "react-router";
+import { NavLink, Outlet, useLocation } from "react-router";
 import { IdleWatch } from "@/features/account/IdleWatch";
 import { usePreferredLanguage } from "@/features/account/LanguageSwitch";
 import { UserMenu } from "@/features/account/UserMenu";
@@ -45,6 +45,11 @@ export function Shell() {
   const canEdit = useCan("edit");
   const format = useMemo(() => formats(i18n.language, timezone), [i18n.language, timezone]);
   usePreferredLanguage();
+  const main = useRef<HTMLElement>(null);
+  const { pathname } = useLocation();
+  useLayoutEffect(() => {
+    if (pathname) main.current?.scrollTo(0, 0); // each page opens at its top
+  }, [pathname]);
 
   return (
     <div className={classes.shell}>
@@ -73,7 +78,7 @@ export function Shell() {
       </nav>
       <div className={classes.column}>
         <Banners />
-        <main className={classes.main}>
+        <main ref={main} className={classes.main}>
           <Formats value={format}>
             <Outlet />
           </Formats>

@@ -19,7 +19,7 @@ import { UserActions } from "./UserActions";
 import { HandedLink, UserForm } from "./UserForm";
 
 const PER_PAGE = 25;
-const clipped = { maw: 240, truncate: true };
+const clipped = { maw: 170, truncate: true };
 
 function State({ user }: { user: User }) {
   const { t } = useTranslation();
@@ -111,13 +111,29 @@ export function Users() {
                         </>
                       ),
                     },
-                    { title: t("profile.email"), cell: ({ email }) => <Text {...clipped}>{email || "–"}</Text> },
+                    {
+                      title: t("profile.email"),
+                      cell: ({ email }) => (
+                        <Text title={email} {...clipped}>
+                          {email || "–"}
+                        </Text>
+                      ),
+                    },
                     { title: t("users.role"), cell: ({ role }) => t(`role.${role}`) },
-                    { title: t("admin.site"), cell: ({ site_name }) => <Text {...clipped}>{site_name}</Text> },
+                    {
+                      title: t("admin.site"),
+                      cell: ({ site_name }) => (
+                        <Text title={site_name} {...clipped}>
+                          {site_name}
+                        </Text>
+                      ),
+                    },
                     { title: t("admin.state"), cell: (user) => <State user={user} /> },
                     {
                       title: t("profile.lastLogin"),
-                      cell: ({ last_login }) => (last_login ? format.dateTime(last_login) : "–"),
+                      cell: ({ last_login }) => (
+                        <Text textWrap="nowrap">{last_login ? format.dateTime(last_login) : "–"}</Text>
+                      ),
                     },
                     {
                       title: t("admin.actions"),

@@ -16,7 +16,7 @@ export interface PlotProps {
 const MOST_TICKS = 14;
 
 const share = (chart: Chart, row: Row) =>
-  (row.value ?? 0) / (chart.measure === "share" ? 1 : Math.max(...chart.rows.map(({ value }) => value ?? 0)) || 1);
+  (row.value ?? 0) / (chart.measure === "share" ? 1 : Math.max(1, ...chart.rows.map(({ value }) => value ?? 0)));
 
 /** A row's bar, as a button for each of its parts. */
 function Segments({ chart, words, onPick, row }: PlotProps & { row: Row }) {
