@@ -88,6 +88,18 @@ test("an invitation leads to two-factor sign-in, and a password is reset by mail
   await page.getByRole("link", { name: "Account and sign-in" }).click();
   await expect(page.getByText("Recovery codes left: 9")).toBeVisible();
   await inspect(page, "account");
+
+  const change = page.getByRole("form", { name: "Change your password" });
+  await change.getByLabel("Current password").fill("Another-horse-43");
+  await change.getByLabel("New password").fill(PASSWORD);
+  await change.getByLabel("Repeat it").fill(PASSWORD);
+  await change.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByText("Your password was changed")).toBeVisible();
+  await press(page, "New recovery codes");
+  await page.getByLabel("Your password, to confirm this").fill(PASSWORD);
+  await page.keyboard.press("Enter");
+  await press(page, "I have saved them");
+  await expect(page.getByText("Recovery codes left: 10")).toBeVisible();
 });
 
 test("an administrator adds a sub-site and acts as its user, who comes by OpenID Connect", async ({ page, server }) => {
@@ -117,9 +129,18 @@ test("an administrator adds a sub-site and acts as its user, who comes by OpenID
   await expect(page.getByRole("alert")).toContainText("You are acting as olga.");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Northern branch");
   await press(page, "Return to my account");
+  server.addUser("dan", "analyst");
+  await page.getByLabel("Search users").fill("dan");
+  await press(page, "Actions for dan");
+  await page.getByRole("menuitem", { name: "Deactivate" }).click();
+  await press(page, "Deactivate");
+  await expect(page.getByRole("dialog")).toBeHidden();
   await page.getByRole("link", { name: "Audit log" }).click();
-  await expect(page.getByRole("table")).toContainText("Impersonation");
+  await expect(page.getByRole("row", { name: "Impersonation started" })).toContainText("sam as olga");
   await signOut(page);
+  await signIn(page, "dan");
+  await press(page, "Ask for an activation e-mail");
+  await expect(page.getByText("administrators have been asked")).toBeVisible();
 
   provider.email = "stranger@example.org";
   await page.goto(`${server.panel}#/runs`);

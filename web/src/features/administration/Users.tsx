@@ -19,7 +19,7 @@ import { UserActions } from "./UserActions";
 import { HandedLink, UserForm } from "./UserForm";
 
 const PER_PAGE = 25;
-const clipped = { maw: 170, truncate: true };
+const clipped = { maw: { base: 170, xl: 240 }, truncate: true };
 
 function State({ user }: { user: User }) {
   const { t } = useTranslation();
@@ -102,7 +102,7 @@ export function Users() {
                       title: t("users.user"),
                       cell: (user) => (
                         <>
-                          <Text fw={600} {...clipped}>
+                          <Text fw={600} title={user.username} {...clipped}>
                             {user.username}
                           </Text>
                           <Text size="xs" c="dimmed" {...clipped}>
