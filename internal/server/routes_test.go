@@ -217,6 +217,9 @@ func checkOutsiders(l lab, rows []routeRow) {
 			result, answer := outsider.try(row, values)
 			assert.NotContains(l, strings.ToLower(answer), "secret-", "%s as %s", row, name)
 			assert.NotContains(l, answer, values["hash"], "%s as %s", row, name)
+			if name == "other" || name == "customer" {
+				assert.NotRegexp(l, `[",>](ada|sam)[",<]`, answer, "%s names our users to %s", row, name)
+			}
 			assert.NotEqual(l, "500 server_error", result, "%s as %s", row, name)
 			if (row.outsiders == "hidden" || row.outsiders == "managed") && slices.Contains(allowed[row.who], roles[name]) {
 				assert.Equal(l, "404 not_found", result, "%s as %s", row, name)
@@ -248,6 +251,7 @@ func (l lab) addSecrets(ours user) map[string]string {
 	path, variant := l.marked("Secret-sample")
 	l.do("POST "+path+"patientinfo/", object{"case_id": "Secret-case", "name": "Secret-patient", "tags": []string{"secret-tag"}})
 	l.do("POST "+path+"variant_note/", object{"variant_hash": variant, "note": "secret-note"})
+	l.do("POST "+path+"pathogenicity/", object{"variant_hash": variant, "pathogenicity": "P"})
 	l.do("POST "+path+"report_versions/", object{})
 	l.do("POST report_versions/1/download/", nil) // so that its owner cannot delete it either
 	l.do("POST variant_publications/", object{"variant_hash": variant, "publication": object{"title": "secret-article"}})
@@ -263,7 +267,7 @@ func (l lab) addSecrets(ours user) map[string]string {
 		add(l, ours)
 	}
 	return map[string]string{
-		"": "1", "hash": strings.Split(path, "/")[1], "variant": variant, "variant_hash": variant, "slug": "secret-kit",
+		"": "1", "hash": strings.Split(path, "/")[1], "variant": variant, "variant_hash": variant, "slug": "secret-kit", "image": l.addImage(),
 		"customer_id": fmt.Sprint(customer.ID), "user_id": fmt.Sprint(colleague.User.ID), "session_id": ask[[]account.SignIn](ours, "GET sessions/", nil)[0].ID,
 	}
 }
