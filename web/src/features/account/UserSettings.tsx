@@ -2,6 +2,7 @@ import { NativeSelect, useMantineColorScheme } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
+import { machineOptions } from "@/features/site/machines";
 import { machinesQuery } from "@/features/site/queries";
 import { api, body, type Schemas } from "@/lib/api/client";
 import { LANGUAGES } from "@/lib/i18n";
@@ -70,10 +71,7 @@ export function UserSettings() {
       />
       <NativeSelect
         label={t("profile.machine")}
-        data={[
-          { value: "", label: t("profile.siteMachine") },
-          ...machines.map(({ slug, name }) => ({ value: slug, label: name })),
-        ]}
+        data={[{ value: "", label: t("profile.siteMachine") }, ...machineOptions(machines)]}
         {...form.getInputProps("default_machine")}
       />
     </FormCard>

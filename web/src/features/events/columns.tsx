@@ -10,6 +10,7 @@ import { GeneCell, MarkCell, VerdictCell } from "@/features/review/table/cells";
 import { plainText } from "@/features/review/table/plain";
 import { Dimmed } from "@/features/review/values";
 import { Clipped, Parts } from "@/features/table/Clipped";
+import { fitted } from "@/features/table/fit";
 import type { GridColumn } from "@/features/table/Grid";
 import { type Layout, useLayout } from "@/features/table/layout";
 import { useFormat } from "@/lib/session";
@@ -163,6 +164,7 @@ export function useEventColumns(form: Form, fields: FieldInfo[], tumour: boolean
           ...LOOKS[field.name],
           ...(isFusion(form) && field.name === "gene_symbol" && { title: i18n.t("fusion.title"), width: 190 }),
         }))
+        .map(fitted)
         .sort((a, b) => a.title.localeCompare(b.title, i18n.language)),
     [form, fields, format, i18n, i18n.language],
   );

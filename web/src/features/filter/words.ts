@@ -67,6 +67,12 @@ export function valueText(path: string, value: string) {
   return section ? textOr(`${section}.${value}`, plainly(value)) : value;
 }
 
+/** The words for all of a field's values. */
+export function valueTexts(field: string): string[] {
+  const section = SECTIONS[field];
+  return section ? Object.values(i18n.getResource(i18n.language, "translation", section) ?? {}) : [];
+}
+
 export const setTitle = ({ key, name }: FilterSet) => (key ? textOr(`builtInFilter.${key}`, name) : name);
 
 /** Names a gene set's version, and says if there is a newer one. */

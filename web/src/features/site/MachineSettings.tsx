@@ -8,6 +8,7 @@ import { siteQuery, useSite } from "@/lib/session";
 import { FormCard } from "@/ui/FormCard";
 import { Loaded } from "@/ui/Loaded";
 import { type Draft, errorsIn, numbersOf, THRESHOLDS } from "./calling";
+import { machineOptions } from "./machines";
 import { NumberFields } from "./NumberFields";
 import { machinesQuery, optionsQuery } from "./queries";
 
@@ -53,7 +54,7 @@ function Form({
       noticeSuccess(t("settings.siteSaved"));
     },
   });
-  const kinds = machines.map(({ slug, name }) => ({ value: slug, label: name }));
+  const kinds = machineOptions(machines);
   return (
     <FormCard
       title={t("thresholds.title")}

@@ -1,5 +1,6 @@
 import { Group, NativeSelect, Radio, SimpleGrid, TextInput } from "@mantine/core";
 import { useTranslation } from "react-i18next";
+import { machineOptions } from "@/features/site/machines";
 import { ASSEMBLIES } from "@/features/site/queries";
 import { Card } from "@/ui/Card";
 import type { Choices, Offer } from "./useChoices";
@@ -45,7 +46,7 @@ export function RunFields({ offer, choices, tried }: { offer: Offer; choices: Ch
             ))}
           </Group>
         </Radio.Group>
-        {select("machine", bySlug(offer.machines))}
+        {select("machine", machineOptions(offer.machines))}
         {select("kit", [
           ...(offer.upload.reads ? [{ value: "", label: t("upload.noKit") }] : []),
           ...bySlug(choices.kits),

@@ -5,6 +5,7 @@ import type { Analysis } from "@/features/analysis/queries";
 import { useCan } from "@/lib/session";
 import { LanguageSelect } from "../fields/LanguageSelect";
 import { type Data, templatesQuery, type Version } from "../queries";
+import { templateName } from "../templates/names";
 import type { Draft } from "./useDraft";
 
 const KINDS = ["findings", "negative", "failed"] as const;
@@ -36,7 +37,7 @@ export function Choices({ analysis, version, data, draft }: Props) {
         w={190}
         label={t("reporting.template")}
         disabled={disabled}
-        data={templates.map(({ id, name }) => ({ value: String(id), label: name }))}
+        data={templates.map((template) => ({ value: String(template.id), label: templateName(template) }))}
         value={String(chosen.template || data.template)}
         onChange={(event) => chooseTemplate(Number(event.currentTarget.value))}
       />

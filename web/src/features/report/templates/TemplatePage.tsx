@@ -5,6 +5,7 @@ import { useAddress } from "@/lib/address";
 import { api, body } from "@/lib/api/client";
 import { Loaded } from "@/ui/Loaded";
 import { optionsQuery } from "../queries";
+import { templateName } from "./names";
 import { TemplateForm } from "./TemplateForm";
 
 /** The form of a template, of a copy of one, or of a new one. */
@@ -36,7 +37,9 @@ function Stored({ id, copy }: { id: number; copy: boolean }) {
         const { name, type, lang, theme, template_data, variant_columns, components } = stored;
         const design = { type, lang, theme, template_data, variant_columns, components };
         return copy ? (
-          <TemplateForm initial={{ ...design, name: t("templates.copyOf", { name }), default: false }} />
+          <TemplateForm
+            initial={{ ...design, name: t("templates.copyOf", { name: templateName(stored) }), default: false }}
+          />
         ) : (
           <TemplateForm initial={{ ...design, name, default: stored.default }} stored={stored} />
         );

@@ -13,6 +13,7 @@ import { Loaded } from "@/ui/Loaded";
 import { Pager } from "@/ui/Pager";
 import { Tag } from "@/ui/Tag";
 import { type Template, templatesQuery } from "../queries";
+import { templateName } from "./names";
 
 const PER_PAGE = 50;
 
@@ -33,7 +34,7 @@ export function Templates() {
           {template.name}
         </Anchor>
       ) : (
-        <b style={{ fontWeight: 600 }}>{template.name}</b>
+        <b style={{ fontWeight: 600 }}>{templateName(template)}</b>
       )}
       {template.default && <Tag tone="accent">{t("templates.default")}</Tag>}
     </Group>

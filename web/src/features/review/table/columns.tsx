@@ -6,6 +6,7 @@ import type { FieldInfo } from "@/features/filter/queries";
 import { fieldHint, fieldTitle, valueText } from "@/features/filter/words";
 import { AmpTag, LevelTag, OncogenicityTag } from "@/features/oncology/tags";
 import { Clipped } from "@/features/table/Clipped";
+import { fitted } from "@/features/table/fit";
 import type { GridColumn } from "@/features/table/Grid";
 import { type Layout, useLayout } from "@/features/table/layout";
 import { SourceTag } from "@/features/tumour/source";
@@ -193,7 +194,7 @@ export function useColumns(fields: FieldInfo[], within: keyof typeof TABLES = "a
     () =>
       fields
         .filter(({ name }) => extended || !EXTENDED_FIELDS.includes(name))
-        .map((field) => ({ ...columnOf(field, fields, format), hint: fieldHint(field) }))
+        .map((field) => ({ ...fitted(columnOf(field, fields, format)), hint: fieldHint(field) }))
         .sort((a, b) => a.title.localeCompare(b.title, words.language)),
     [fields, extended, format, words.language],
   );
