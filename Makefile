@@ -8,8 +8,8 @@ MODULE := github.com/variantry/variantry
 COMMIT := $(shell git rev-parse --short HEAD 2>/dev/null)
 PANEL := internal/server/panel/dist/app/index.html
 PACKAGES := web/node_modules/.package-lock.json
-LINTER_VERSION := v2.15.0
-LINTER := .cache/golangci-lint-$(LINTER_VERSION)/golangci-lint
+LINTER_VERSION := 2.12.2
+LINTER := .cache/golangci-lint-$(LINTER_VERSION)/bin/golangci-lint
 
 .PHONY: build run test test-go test-web test-setup lint format generate dist bench soak accuracy promise fuzz clean
 .NOTPARALLEL:
@@ -31,8 +31,10 @@ $(PACKAGES): web/package.json web/package-lock.json
 $(PANEL): $(PACKAGES) web/index.html web/vite.config.ts $(shell find web/src web/public)
 	cd web && npm run --silent build
 
+# conda-forge's build saves minutes of compiling.
 $(LINTER):
-	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
+	if command -v micromamba >/dev/null; then micromamba create -y -q -p "$(abspath $(@D)/..)" --override-channels -c conda-forge golangci-lint=$(LINTER_VERSION); \
+	else GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINTER_VERSION); fi
 
 # The tests share one program and one release, and collect a line for each suite that they skip.
 TEST_TARGETS := test test-go test-web test-setup accuracy promise
@@ -49,8 +51,9 @@ test-setup: build
 	@if [ -d "$$VARIANTRY_TESTDATA/reference" ]; then \
 	bin/variantry reference install --from "$$VARIANTRY_TESTDATA/reference" --data "$$VARIANTRY_TEST_RELEASE"; fi
 
+# golangci-lint runs vet.
 test-go: test-setup
-	scripts/with-seaweedfs scripts/with-postgres go test -count=1 -timeout 20m ./...
+	scripts/with-seaweedfs scripts/with-postgres go test -count=1 -vet=off -timeout 20m ./...
 
 test-web: test-setup
 	cd web && npm run --silent test && npm run --silent e2e
