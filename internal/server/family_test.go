@@ -222,6 +222,9 @@ func TestATumourIsComparedWithItsNormalAndItsOtherTimePoints(t *testing.T) {
 			l.cells(s["T1"], object{"not": object{"field": "segregation", "in": []string{"in_normal"}}}, "pos", "segregation", "family_reads"))
 		markers := ask[review.Biomarkers](l.user, "POST analyses/"+s["T1"].Hash+"/somatic_biomarker_variants/", object{})
 		assert.Equal(l, []any{true, 1}, []any{markers.Paired, markers.Sources["likely_somatic"]}, "the others are in the normal")
+		inherited := l.cells(s["T1"], object{"field": "segregation", "in": []string{"in_normal"}}, "variant_hash")[0]
+		l.do("POST analyses/"+s["T1"].Hash+"/report_checkbox/", object{"variant_hash": inherited, "report_checkbox": true})
+		assert.Equal(l, "likely_germline", ask[report.Data](l.user, "POST analyses/"+s["T1"].Hash+"/report_data/", object{}).Variants[0].Germline)
 		l.join(related(s, "proband T2 normal MUM"))
 		assert.Equal(l, []string{"relation [T2 MUM] first"}, l.doubts(s["T2"]))
 	})

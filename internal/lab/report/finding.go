@@ -97,7 +97,6 @@ type storedVariant struct {
 	Stars                                            *int     `json:"clinvar_stars"`
 	Codes                                            []string `json:"acmg_codes"`
 	Oncogenicity                                     string
-	Source                                           string   `json:"likely_source"`
 	OncogenicityCodes                                []string `json:"oncogenicity_codes"`
 	Transcripts                                      []struct {
 		Transcript, HGVSc, HGVSp, Flags string
@@ -129,8 +128,8 @@ func newFinding(variant review.Variant, mark review.Mark, verdicts []review.Verd
 	if v.Oncogenicity != "" {
 		f.Evidence = v.OncogenicityCodes
 	}
-	if v.Source == somatic.LikelyGermline || v.Source == somatic.PossiblyGermline {
-		f.Germline = v.Source
+	if source := variant.Source(); source == somatic.LikelyGermline || source == somatic.PossiblyGermline {
+		f.Germline = source
 	}
 	if v.Zygosity == "heterozygous" || v.Zygosity == "homozygous" {
 		f.ByFraction = shortGenotypes[v.ByFraction]

@@ -108,15 +108,20 @@ func holds(list any, items ...string) bool {
 	return slices.ContainsFunc(items, func(item string) bool { return slices.Contains(all, any(item)) })
 }
 
-// sourceOf corrects a call's likely source by a multisample analysis's normal and by what people have found, and reports
-// whether the call stands.
-func sourceOf(row variantstore.Row) (source string, stands bool) {
-	source, _ = row[field.LikelySource].(string)
-	if source != "" && holds(row["segregation"], "in_normal") {
-		source = somatic.LikelyGermline
-	} else if source != "" && source != somatic.LikelyArtefact && holds(row["segregation"], "tumour_only") {
-		source = somatic.LikelySomatic
+// Source returns a tumour's call's likely source, corrected by a multisample analysis's normal.
+func (v Variant) Source() string {
+	source, _ := v[field.LikelySource].(string)
+	if source != "" && holds(v["segregation"], "in_normal") {
+		return somatic.LikelyGermline
+	} else if source != "" && source != somatic.LikelyArtefact && holds(v["segregation"], "tumour_only") {
+		return somatic.LikelySomatic
 	}
+	return source
+}
+
+// sourceOf also corrects it by what people have found, and reports whether the call stands.
+func sourceOf(row variantstore.Row) (source string, stands bool) {
+	source = Variant(row).Source()
 	switch failed := row["filter_status"] == "FAIL"; {
 	case source == "":
 		return "", false
