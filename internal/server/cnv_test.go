@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -21,14 +22,14 @@ func TestACNVAnalysisFindsAPlantedDeletionInReads(t *testing.T) {
 	eachLab(t, func(l lab) {
 		whole := library(1)
 		var regions []synthetic.Covered
-		targets := ""
+		var targets strings.Builder
 		for _, gene := range whole.Regions {
 			for start := gene.Start; start+450 < gene.End && start < gene.Start+12*500; start += 500 {
 				regions = append(regions, synthetic.Covered{Contig: gene.Contig, Start: start, End: start + 450, Depth: 60})
-				targets += fmt.Sprintf("%s\t%d\t%d\n", gene.Contig, start+50, start+400)
+				targets.WriteString(fmt.Sprintf("%s\t%d\t%d\n", gene.Contig, start+50, start+400))
 			}
 		}
-		l.addKit("Our kit", object{"targets": []byte(targets)})
+		l.addKit("Our kit", object{"targets": []byte(targets.String())})
 		l.addKit("Tiny kit", object{})
 		started := l.start(upload.Germline, object{"kit": "our-kit"})
 		for i := range 8 {

@@ -46,13 +46,14 @@ func (u user) figures(summary, period string) map[string]string {
 			}
 			samples := behind(chart.Name, row.Key, "")
 			assert.Len(u, samples, row.Cases)
-			text := fmt.Sprintf("%s %.3g %s", strings.TrimPrefix(row.Key, "="), *row.Value, samples)
+			var text strings.Builder
+			text.WriteString(fmt.Sprintf("%s %.3g %s", strings.TrimPrefix(row.Key, "="), *row.Value, samples))
 			for _, part := range chart.Parts {
 				if row.Parts[part] > 0 {
-					text += fmt.Sprintf(" (%s %d %s)", part, row.Parts[part], behind(chart.Name, row.Key, part))
+					text.WriteString(fmt.Sprintf(" (%s %d %s)", part, row.Parts[part], behind(chart.Name, row.Key, part)))
 				}
 			}
-			rows = append(rows, text)
+			rows = append(rows, text.String())
 		}
 		if assert.Len(u, behind(chart.Name, "", ""), chart.Cases); chart.Cases > 0 {
 			charts[chart.Name] = fmt.Sprintf("%.3g: %s", *chart.Value, strings.Join(rows, "; "))

@@ -20,12 +20,13 @@ import (
 
 // eventFile writes a caller's VCF. Each record is a chromosome, a position, a type and an end.
 func eventFile(source, name string, records ...string) []byte {
-	text := "##fileformat=VCFv4.2\n##" + ingest.InventedKey + "=1\n##source=" + source + "\n##INFO=<ID=SVTYPE,Number=1,Type=String,Description=\"\">\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\t" + name + "\n"
+	var text strings.Builder
+	text.WriteString("##fileformat=VCFv4.2\n##" + ingest.InventedKey + "=1\n##source=" + source + "\n##INFO=<ID=SVTYPE,Number=1,Type=String,Description=\"\">\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\t" + name + "\n")
 	for _, record := range records {
 		p := strings.Fields(record)
-		text += fmt.Sprintf("%s\t%s\t.\tN\t<%s>\t50\tPASS\tSVTYPE=%[3]s;END=%s\tGT\t0/1\n", p[0], p[1], p[2], p[3])
+		text.WriteString(fmt.Sprintf("%s\t%s\t.\tN\t<%s>\t50\tPASS\tSVTYPE=%[3]s;END=%s\tGT\t0/1\n", p[0], p[1], p[2], p[3]))
 	}
-	return compress(text)
+	return compress(text.String())
 }
 
 const wholeGene, inDesert = "7 990000 DEL 1040000", "9 50000000 DEL 50010000"

@@ -261,11 +261,12 @@ func TestTheGateHoldsASingleSampleOfTheWrongSexOrWithAnotherPersonsReads(t *test
 		if l.db.IsPostgres() {
 			return
 		}
-		text := regexp.MustCompile(`1/1:0,\d+:\d+`).ReplaceAllString(sample("S1"), "1/1:8,92:100")
+		var text strings.Builder
+		text.WriteString(regexp.MustCompile(`1/1:0,\d+:\d+`).ReplaceAllString(sample("S1"), "1/1:8,92:100"))
 		for i := range 60 {
-			text += fmt.Sprintf("X\t%d\t.\tA\tG\t99\tPASS\t.\tGT:AD:DP\t0/1:20,20:40\n", 20_000_000+1_000_000*i)
+			text.WriteString(fmt.Sprintf("X\t%d\t.\tA\tG\t99\tPASS\t.\tGT:AD:DP\t0/1:20,20:40\n", 20_000_000+1_000_000*i))
 		}
-		a := l.analysed(upload.GermlineVCF, compress(text))["S1"]
+		a := l.analysed(upload.GermlineVCF, compress(text.String()))["S1"]
 		path := "POST analyses/" + a.Hash + "/"
 		version := fmt.Sprintf("POST report_versions/%d/download/", ask[report.Version](l.user, path+"report_versions/", object{"kind": "negative"}).ID)
 		assert.Equal(l, []string{"contamination [S1]"}, l.doubts(a))

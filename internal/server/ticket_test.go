@@ -151,11 +151,11 @@ func TestTickets(t *testing.T) {
 			"": "1 2 ", "only=critical": "1 ", "only=watched": "", "only=unread": "1 2 ", "type=feature_request": "2 ", "status=closed": "", "status=active": "1 2 ",
 			"search=0%25+DARK": "2 ", "search=%232": "2 ", "analysis_id=1": "1 ",
 		} {
-			found := ""
+			var found strings.Builder
 			for _, each := range ask[api.List[ticket.Ticket]](root, "GET tickets/?"+query, nil).Results {
-				found += fmt.Sprint(each.ID, " ")
+				found.WriteString(fmt.Sprint(each.ID, " "))
 			}
-			assert.Equal(l, expected, found, query)
+			assert.Equal(l, expected, found.String(), query)
 		}
 		l.refusesBadTickets()
 		l.defersFeedback(root)

@@ -51,14 +51,15 @@ func describe(found any) string {
 	case event.CopyNumber:
 		return fmt.Sprintf("%s %s:%d-%d copies %v", v.Type, v.Chrom, v.Start, v.End, shown(v.CopyNumber))
 	case event.Repeat:
-		text := v.Locus
+		var text strings.Builder
+		text.WriteString(v.Locus)
 		for _, allele := range v.Alleles {
 			for _, m := range allele.Motifs {
-				text += fmt.Sprintf(" %s×%v", m.Motif, m.Count)
+				text.WriteString(fmt.Sprintf(" %s×%v", m.Motif, m.Count))
 			}
-			text += " /"
+			text.WriteString(" /")
 		}
-		return strings.TrimSuffix(text, " /")
+		return strings.TrimSuffix(text.String(), " /")
 	case event.Fusion:
 		five, three := v.FivePrime, v.ThreePrime
 		return fmt.Sprintf("%s %s:%d %s %s:%d %v+%v %s", five.Gene, five.Chrom, five.Pos, three.Gene, three.Chrom, three.Pos, shown(v.SplitReads), shown(v.SpanningPairs), v.Frame)

@@ -56,7 +56,8 @@ func summary(f population.Frequency) string {
 		}
 		return text
 	}
-	text := count(f.Count)
+	var text strings.Builder
+	text.WriteString(count(f.Count))
 	for _, extra := range []struct {
 		known bool
 		text  string
@@ -67,15 +68,15 @@ func summary(f population.Frequency) string {
 		{f.Filtered, " filtered"},
 	} {
 		if extra.known {
-			text += extra.text
+			text.WriteString(extra.text)
 		}
 	}
 	for _, group := range f.Groups {
 		if group.AF > 0 {
-			text += fmt.Sprintf(", %s %s", group.Group, count(group.Count))
+			text.WriteString(fmt.Sprintf(", %s %s", group.Group, count(group.Count)))
 		}
 	}
-	return text
+	return text.String()
 }
 
 func TestPitfall2AnAnnotationDoesNotSlideToAnotherALT(t *testing.T) {

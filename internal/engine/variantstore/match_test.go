@@ -3,6 +3,7 @@ package variantstore_test
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -28,13 +29,13 @@ func TestRowsInMemoryKeepUnknownValuesAsAFileDoes(t *testing.T) {
 		require.NoError(t, json.Unmarshal([]byte(text), &filter))
 		test, err := held.Test(filter)
 		require.NoError(t, err)
-		chosen := ""
+		var chosen strings.Builder
 		for _, row := range rows {
 			if test(row) {
-				chosen += row["id"].(string)
+				chosen.WriteString(row["id"].(string))
 			}
 		}
-		assert.Equal(t, expected, chosen, text)
+		assert.Equal(t, expected, chosen.String(), text)
 	}
 	order, err := held.Order([]string{"-class"})
 	require.NoError(t, err)

@@ -1,6 +1,9 @@
 package kinship
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Marker is a SNV that a sample carries.
 type Marker struct {
@@ -76,7 +79,7 @@ func likeliestPath(markers []Marker) []bool {
 		}
 	}
 	inside, state := make([]bool, len(markers)), lead > 0
-	for i := len(markers) - 1; i >= 0; i-- {
+	for i, v := range slices.Backward(markers) {
 		if inside[i] = state; state {
 			state = !switched[i].toInside
 		} else {

@@ -76,14 +76,14 @@ func quotaReached(name string) *problem.Problem {
 
 func (s *Service) candidate(ctx context.Context, a *analysis.Analysis) (c Candidate, err error) {
 	c = Candidate{ID: a.ID, Hash: a.Hash, SampleName: a.SampleName, Type: a.SampleType, Run: a.Run}
-	refuse := func(reason *problem.Problem) (Candidate, error) {
+	refuse := func(reason *problem.Problem) Candidate {
 		c.Refusal = reason.With("sample", a.SampleName)
-		return c, nil
+		return c
 	}
 	if !a.Type().FromReads() {
-		return refuse(problem.Invalid("cnv_no_reads_error", "%s has no DNA sequence: it was uploaded as variant files.", a.SampleName))
+		return refuse(problem.Invalid("cnv_no_reads_error", "%s has no DNA sequence: it was uploaded as variant files.", a.SampleName)), nil
 	} else if a.State != analysis.StateDone {
-		return refuse(problem.Invalid("cnv_sample_not_done_error", "The analysis of %s has not finished.", a.SampleName))
+		return refuse(problem.Invalid("cnv_sample_not_done_error", "The analysis of %s has not finished.", a.SampleName)), nil
 	}
 	annotation, tagErr := s.Analyses.Annotation(ctx, a, "")
 	measured, measuredErr := s.Quality.Measured(ctx, a, "")
@@ -91,13 +91,13 @@ func (s *Service) candidate(ctx context.Context, a *analysis.Analysis) (c Candid
 		return c, cmp.Or(err, tagErr, measuredErr)
 	}
 	if measured == nil || measured.Alignment == nil || annotation.AnnotatorVersion < annotate.Version {
-		return refuse(problem.Invalid("cnv_version_error", "The analysis version of %s is not suitable for CNV analysis. Please contact support to reanalyze it.", a.SampleName))
+		return refuse(problem.Invalid("cnv_version_error", "The analysis version of %s is not suitable for CNV analysis. Please contact support to reanalyze it.", a.SampleName)), nil
 	}
 	switch c.Reads = int(float64(measured.Alignment.Reads)*measured.Alignment.Mapped/100 + 0.5); {
 	case a.Alignments != analysis.AlignmentsAvailable:
-		return refuse(analysis.ErrArchived)
+		return refuse(analysis.ErrArchived), nil
 	case c.Uses >= MaxPerSample:
-		return refuse(quotaReached(a.SampleName))
+		return refuse(quotaReached(a.SampleName)), nil
 	}
 	return c, nil
 }

@@ -47,8 +47,10 @@ func TestAnOperatorsTextReplacesTheDefaultInEveryLanguage(t *testing.T) {
 	s := &Service{Config: Config{Replaced: replaced}}
 	text, _ := s.text("privacy_notice", "vi")
 	assert.Equal(t, Text{Language: "de", Title: "Unser Hinweis", Updated: "2023-01-12", Blocks: []Block{
-		{Kind: "paragraph", Text: "Eins <b>zwei</b>"}, {Kind: "heading", Text: "Teil"},
-		{Kind: "list", Rows: [][]string{{"a b"}, {"c"}}}, {Kind: "table", Rows: [][]string{{"x", "y"}, {"1", ""}}},
+		{Kind: "paragraph", Text: "Eins <b>zwei</b>"},
+		{Kind: "heading", Text: "Teil"},
+		{Kind: "list", Rows: [][]string{{"a b"}, {"c"}}},
+		{Kind: "table", Rows: [][]string{{"x", "y"}, {"1", ""}}},
 	}}, text)
 	text, _ = s.text(formName, "tr")
 	assert.Equal(t, "%PDF-ours", string(text.file))

@@ -73,11 +73,12 @@ func TestFilesAreSortedIntoSamplesByName(t *testing.T) {
 		samples, err := sortFiles(c.t, checked(c.files), c.given)
 		var found []string
 		for _, each := range samples {
-			text := each.name
+			var text strings.Builder
+			text.WriteString(each.name)
 			for _, file := range each.files {
-				text += fmt.Sprintf(" %d:%s", file.ID, file.nameInFile)
+				text.WriteString(fmt.Sprintf(" %d:%s", file.ID, file.nameInFile))
 			}
-			found = append(found, text)
+			found = append(found, text.String())
 		}
 		slices.Sort(found)
 		assert.Equal(t, c.expected, strings.Join(found, "; ")+problem.CodeOf(err), "%s %s %v", c.t, c.files, c.given)

@@ -45,9 +45,10 @@ func Attempt(
 // AwaitOutage returns what makes a job wait, if its error is an outage, and otherwise nil.
 func AwaitOutage(job *rivertype.JobRow, logger *slog.Logger, err error) error {
 	cause, wait := outage.Of(err), afterOutage
-	if cause == nil {
+	switch cause {
+	case nil:
 		return nil
-	} else if cause == outage.ReleaseAwaited {
+	case outage.ReleaseAwaited:
 		wait = time.Second
 	}
 	logger.Warn("a job waits", "job", job.ID, "kind", job.Kind, "error", err)
