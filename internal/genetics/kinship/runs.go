@@ -79,7 +79,7 @@ func likeliestPath(markers []Marker) []bool {
 		}
 	}
 	inside, state := make([]bool, len(markers)), lead > 0
-	for i, v := range slices.Backward(markers) {
+	for i := range slices.Backward(markers) {
 		if inside[i] = state; state {
 			state = !switched[i].toInside
 		} else {
