@@ -75,6 +75,7 @@ type App struct {
 	occurrences occurrence.Service
 	families    family.Service
 	support     support
+	living      living
 	mail        mail.Service
 	secrets     secret.Box
 	proxies     []netip.Prefix
@@ -145,10 +146,12 @@ func (c Config) Open(ctx context.Context, dir datadir.Dir, db *database.DB, logg
 	app.oncoKB.Client = c.OncoKB
 	app.occurrences.Dir = dir.Occurrences()
 	app.Uploads.TempDir, app.imports.Sources = dir.Temp(), c.Buckets
-	river.AddWorker(app.queue.Workers, &intake.Worker{
+	annotator := &intake.Worker{
 		Analyses: app.analyses, Uploads: app.Uploads, Kits: app.quality.Kits, Quality: app.quality,
 		Catalog: app.Catalog, Blobs: blobs, TempDir: dir.Temp(), Logger: logger, Finished: app.occurrences.Wake,
-	})
+	}
+	river.AddWorker(app.queue.Workers, annotator)
+	app.addLivingWorkers(annotator)
 	river.AddWorker(app.queue.Workers, &bucket.Worker{Service: app.imports, Logger: logger})
 	river.AddWorker(app.queue.Workers, app.Uploads.Cleaner())
 	river.AddWorker(app.queue.Workers, &analysis.Shelver{Service: app.analyses})
@@ -186,6 +189,7 @@ func (a *App) wire(db *database.DB, blobs blob.Store) {
 	a.wireFamilies(reviews, reports)
 	a.wireCNVs(reviews, reports)
 	a.wireSupport(reports)
+	a.wireLiving(reports)
 	a.wireOperations(db, blobs)
 }
 

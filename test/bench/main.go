@@ -30,6 +30,7 @@ var benchmarks = []benchmark{
 	{"upload", benchUpload},
 	{"reads", benchReads},
 	{"occurrence", benchOccurrence},
+	{"preview", benchPreview},
 	{"filter", benchFilter},
 	{"scroll", benchScroll},
 	{"trio", benchTrio},

@@ -51,3 +51,17 @@ func (r *Release) SymbolsFrom(text string, limit int) (symbols []string) {
 	}
 	return symbols
 }
+
+// EachClinVar visits every record of every ClinVar file, also one that an earlier file overrules.
+func (r *Release) EachClinVar(visit func(genome.Allele, *clinvar.Record)) error {
+	for _, file := range r.ClinVar {
+		err := file.Each(func(allele genome.Allele, value pack.Reader) error {
+			visit(allele, compiled.UnpackClinVar(value))
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -57,6 +57,8 @@ type Analysis struct {
 	Alignments     Alignments        `json:"alignments,omitempty" enum:"none,available,archived" doc:"Left out in a report"`
 	upload.Choices `db:"-"`
 
+	Blind int64 `json:"blind_review,omitempty" db:"-" doc:"The id of the caller's open second review, during which they see no one else's judgements"`
+
 	SiteID     int64 `json:"-" db:"site_id"`
 	CaseID     int64 `json:"-" db:"case_id"`
 	SequenceID int64 `json:"-" db:"sequence_id"`
@@ -96,7 +98,7 @@ const (
 			a.site_id, a.case_id, a.sequence_id, s.name AS sample_name, c.label AS case_label, site.slug AS site_slug,
 			r.id AS "run.id", r.hash AS "run.hash", r.name AS "run.name", u.username AS created_by, n.release_id, n.summary,
 			c.inspection_state AS "inspection.state", c.assigned_to AS "inspection.assigned_to", c.due_date AS "inspection.due_date",
-			c.inspection_revision AS "inspection.revision", coalesce(assignee.username, '') AS "inspection.assignee", r.upload_id` + selectAlignments + upload.SelectChoices
+			c.inspection_revision AS "inspection.revision", coalesce(assignee.username, '') AS "inspection.assignee", r.upload_id` + selectAnnotatedSet + selectAlignments + upload.SelectChoices
 	fromAnalyses = `
 		FROM analyses a
 		JOIN samples s ON s.id = a.sample_id
@@ -113,6 +115,7 @@ const (
 type analysisRow struct {
 	Analysis
 	upload.ChoicesRow
+	annotatedSet
 	StoredFailure database.JSON[*problem.Problem] `db:"failure"`
 	Summary       database.JSON[*ingest.Summary]
 }
@@ -120,7 +123,7 @@ type analysisRow struct {
 func (r *analysisRow) analysis() *Analysis {
 	a := &r.Analysis
 	a.GenomeVersion, a.Failure = a.Assembly.UCSCName(), r.StoredFailure.V
-	a.Choices, a.Version = r.Read(), versionOf(a.Type(), a.Assembly)
+	a.Choices, a.Version = r.over(r.Read()), versionOf(a.Type(), a.Assembly)
 	a.State, a.StatusObj = a.Status.state(), a.Status.text()
 	if r.Summary.V != nil {
 		a.Variants = &r.Summary.V.Variants
@@ -166,7 +169,11 @@ func (s *Service) Get(ctx context.Context, caller identity.Caller, hash string) 
 }
 
 func (s *Service) allWhere(ctx context.Context, caller identity.Caller, condition string, args ...any) ([]Analysis, error) {
-	return s.read(ctx, ` AND (`+condition+`) ORDER BY a.id`, append([]any{caller.Sites()}, args...)...)
+	found, err := s.read(ctx, ` AND (`+condition+`) ORDER BY a.id`, append([]any{caller.Sites()}, args...)...)
+	if err != nil {
+		return nil, err
+	}
+	return found, s.noteBlind(ctx, caller, found)
 }
 
 // OfUpload returns all of an upload's analyses.

@@ -34,7 +34,12 @@ type Annotation struct {
 	Summary          database.JSON[*ingest.Summary]
 	// SmallVariantsKey is the variant file's key in the file store, and empty until the annotation is done.
 	SmallVariantsKey string `db:"blob_key"`
+	// Measured is false in one from before quality was measured.
+	Measured bool
 }
+
+// Outdated reports whether a finished annotation was made by an earlier version of the analysis.
+func (n *Annotation) Outdated() bool { return n.AnnotatorVersion < annotate.Version || !n.Measured }
 
 // ErrNotDone refuses to show the variants of an analysis that has none yet.
 var ErrNotDone = problem.Conflict("analysis_not_done_error", "The analysis has not finished.")
@@ -43,7 +48,7 @@ var ErrNotDone = problem.Conflict("analysis_not_done_error", "The analysis has n
 func (s *Service) Annotation(ctx context.Context, a *Analysis, tag string) (*Annotation, error) {
 	annotation := &Annotation{}
 	return annotation, s.DB.Find(ctx, "annotation tag", annotation, `
-		SELECT n.tag, n.release_id, n.annotator_version, n.options, n.summary, coalesce(f.blob_key, '') AS blob_key
+		SELECT n.tag, n.release_id, n.annotator_version, n.options, n.summary, n.quality IS NOT NULL AS measured, coalesce(f.blob_key, '') AS blob_key
 		FROM annotations n
 		LEFT JOIN variant_files f ON f.analysis_id = n.analysis_id AND f.tag = n.tag AND f.variant_type = ?
 		WHERE n.analysis_id = ? AND n.tag = ?`, smallVariants, a.ID, cmp.Or(tag, a.AnnotationTag))
@@ -98,19 +103,22 @@ type FileSummary struct {
 
 // Finish ends an analysis with its result. Only the first result counts.
 func (s *Service) Finish(ctx context.Context, a *Analysis, result Result) error {
-	return s.end(ctx, a, Completed, func(tx *database.Tx) error {
-		err := tx.Exec(ctx, `UPDATE annotations SET summary = ?, quality = ?, annotator_version = ? WHERE analysis_id = ? AND tag = ?`,
-			database.AsJSON(result.Summary), database.AsJSON(result.Quality), annotate.Version, a.ID, result.Tag)
-		for _, file := range append([]VariantFile{{smallVariants, result.BlobKey, result.SHA256}}, result.Others...) {
-			err = errors.Join(err, tx.Exec(ctx, `INSERT INTO variant_files (analysis_id, tag, variant_type, blob_key, sha256) VALUES (?, ?, ?, ?, ?)`,
-				a.ID, result.Tag, file.VariantType, file.BlobKey, file.SHA256))
-		}
-		for objectID, summary := range result.FileSummaries {
-			err = errors.Join(err, tx.Exec(ctx, `INSERT INTO file_summaries (analysis_id, tag, storage_object_id, summary) VALUES (?, ?, ?, ?)`,
-				a.ID, result.Tag, objectID, database.AsJSON(summary)))
-		}
-		return err
-	})
+	return s.end(ctx, a, Completed, func(tx *database.Tx) error { return result.Store(ctx, tx, a) })
+}
+
+// Store completes the annotation that the result is of.
+func (result Result) Store(ctx context.Context, tx *database.Tx, a *Analysis) error {
+	err := tx.Exec(ctx, `UPDATE annotations SET summary = ?, quality = ?, annotator_version = ? WHERE analysis_id = ? AND tag = ?`,
+		database.AsJSON(result.Summary), database.AsJSON(result.Quality), annotate.Version, a.ID, result.Tag)
+	for _, file := range append([]VariantFile{{smallVariants, result.BlobKey, result.SHA256}}, result.Others...) {
+		err = errors.Join(err, tx.Exec(ctx, `INSERT INTO variant_files (analysis_id, tag, variant_type, blob_key, sha256) VALUES (?, ?, ?, ?, ?)`,
+			a.ID, result.Tag, file.VariantType, file.BlobKey, file.SHA256))
+	}
+	for objectID, summary := range result.FileSummaries {
+		err = errors.Join(err, tx.Exec(ctx, `INSERT INTO file_summaries (analysis_id, tag, storage_object_id, summary) VALUES (?, ?, ?, ?)`,
+			a.ID, result.Tag, objectID, database.AsJSON(summary)))
+	}
+	return err
 }
 
 // File is one of an analysis's uploaded files.

@@ -91,7 +91,7 @@ func (s *Service) candidate(ctx context.Context, a *analysis.Analysis) (c Candid
 		return c, cmp.Or(err, tagErr, measuredErr)
 	}
 	if measured == nil || measured.Alignment == nil || annotation.AnnotatorVersion < annotate.Version {
-		return refuse(problem.Invalid("cnv_version_error", "The analysis version of %s is not suitable for CNV analysis. Please contact support to reanalyze it.", a.SampleName)), nil
+		return refuse(problem.Invalid("cnv_version_error", "The analysis version of %s is not suitable for CNV analysis. Reanalyse it first.", a.SampleName)), nil
 	}
 	switch c.Reads = int(float64(measured.Alignment.Reads)*measured.Alignment.Mapped/100 + 0.5); {
 	case a.Alignments != analysis.AlignmentsAvailable:

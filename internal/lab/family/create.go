@@ -181,7 +181,7 @@ func (s *Service) checkUsable(ctx context.Context, a *analysis.Analysis) error {
 	case a.State != analysis.StateDone:
 		return problem.Invalid("multisample_sample_not_done_error", "The analysis of %s has not finished.", a.SampleName).With("sample", a.SampleName)
 	case annotation.AnnotatorVersion < annotate.Version:
-		return problem.Invalid("multisample_outdated_error", "%s is on an outdated analysis version and cannot be compared. Please contact support to reanalyze it.", a.SampleName).
+		return problem.Invalid("multisample_outdated_error", "%s is on an outdated analysis version and cannot be compared. Reanalyse it first.", a.SampleName).
 			With("sample", a.SampleName)
 	case a.Type().FromReads() && a.Alignments != analysis.AlignmentsAvailable:
 		return analysis.ErrArchived

@@ -62,6 +62,8 @@ type Measured struct {
 // ErrNotMeasured is the answer for an analysis that was made before quality was measured.
 var ErrNotMeasured = problem.Conflict("quality_not_measured_error", "This analysis was made by a version that did not measure quality or coverage. Analyse its files again.")
 
+var errOutdated = problem.Conflict("coverage_outdated_error", "This sample is on an outdated analysis version and has no gene coverage. Reanalyse it first.")
+
 // Measured returns what was measured for one of an analysis's annotations, or nil if it is older than the measuring.
 func (s *Service) Measured(ctx context.Context, a *analysis.Analysis, tag string) (*Measured, error) {
 	annotation, err := s.Analyses.Annotation(ctx, a, tag)

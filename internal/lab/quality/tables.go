@@ -15,6 +15,11 @@ import (
 
 func from[T any](fileType string) func(context.Context, *Service, *analysis.Analysis, string) ([]T, error) {
 	return func(ctx context.Context, s *Service, a *analysis.Analysis, tag string) ([]T, error) {
+		if annotation, err := s.Analyses.Annotation(ctx, a, tag); err != nil {
+			return nil, err
+		} else if annotation.Measured && annotation.Outdated() {
+			return nil, errOutdated
+		}
 		return stored[T](ctx, s, a, tag, fileType)
 	}
 }

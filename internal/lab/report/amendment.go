@@ -98,7 +98,9 @@ func (s *Service) ChangesSince(ctx context.Context, caller identity.Caller, v *V
 	if err != nil {
 		return nil, err
 	}
-	now, err := s.gather(ctx, caller, a, v.request())
+	request := v.request()
+	request.AnnotationTag = a.AnnotationTag
+	now, err := s.gather(ctx, caller, a, request)
 	if err != nil {
 		return nil, err
 	}

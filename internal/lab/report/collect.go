@@ -92,6 +92,10 @@ func (s *Service) gather(ctx context.Context, caller identity.Caller, a *analysi
 	edits, err := request.edits()
 	if err != nil {
 		return nil, err
+	} else if a.Blind != 0 {
+		return nil, analysis.ErrBlind
+	} else if a, err = s.Analyses.At(ctx, a, request.AnnotationTag); err != nil {
+		return nil, err
 	}
 	chosen, err := s.template(ctx, a, request.Template)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/variantry/variantry/internal/lab/analysis"
 	"github.com/variantry/variantry/internal/lab/report/content"
 	"github.com/variantry/variantry/internal/platform/api"
 	"github.com/variantry/variantry/internal/platform/audit"
@@ -84,13 +85,13 @@ const (
 		LEFT JOIN users freezer ON freezer.id = v.frozen_by
 		LEFT JOIN users submitter ON submitter.id = v.submitted_by
 		LEFT JOIN users signer ON signer.id = v.signed_by
-		WHERE v.site_id IN (?) AND `
+		WHERE v.site_id IN (?) AND` + analysis.NotBlind + ` AND `
 )
 
 // versionsWhere returns versions with their status. An approval is checked against the draft as it now stands.
 func (s *Service) versionsWhere(ctx context.Context, caller identity.Caller, condition string, args ...any) ([]Version, error) {
 	versions := []Version{}
-	err := s.DB.Select(ctx, &versions, selectVersion+fromVersions+condition, slices.Concat([]any{caller.Sites()}, args)...)
+	err := s.DB.Select(ctx, &versions, selectVersion+fromVersions+condition, slices.Concat([]any{caller.Sites(), caller.UserID}, args)...)
 	for i := 0; i < len(versions) && err == nil; i++ {
 		v := &versions[i]
 		v.Edits, v.Authors, v.ReleasedTo = v.StoredEdits.V, []string{}, []Customer{}
@@ -160,7 +161,7 @@ func (s *Service) Versions(ctx context.Context, caller identity.Caller, analysis
 	if query.Waiting {
 		condition += ` AND v.frozen_at IS NULL AND v.approved_hash <> ''`
 	}
-	if err := s.DB.Get(ctx, &list.Count, `SELECT count(*)`+fromVersions+condition, slices.Concat([]any{caller.Sites()}, args)...); err != nil {
+	if err := s.DB.Get(ctx, &list.Count, `SELECT count(*)`+fromVersions+condition, slices.Concat([]any{caller.Sites(), caller.UserID}, args)...); err != nil {
 		return list, err
 	}
 	list.Results, err = s.versionsWhere(ctx, caller, condition+` ORDER BY `+orderings[query.Ordering]+` LIMIT ? OFFSET ?`,

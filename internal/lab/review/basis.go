@@ -24,8 +24,8 @@ func (l ledger) unchanged(ctx context.Context, tx *database.Tx, caller identity.
 		Value, Name string
 	}
 	err := tx.Select(ctx, &rows, `
-		SELECT j.id, j.created_by AS author, j.`+l.column+` AS value, u.username AS name FROM `+l.table+` j JOIN users u ON u.id = j.created_by
-		WHERE `+l.owner+` AND j.variant_hash = ? ORDER BY j.id DESC LIMIT 1`, append(slices.Clip(l.args), hash)...)
+		SELECT j.id, j.created_by AS author, j.`+l.column+` AS value, u.username AS name FROM`+l.rows()+` JOIN users u ON u.id = j.created_by
+		WHERE `+l.owner+` AND j.shown_on = ? ORDER BY j.id DESC LIMIT 1`, append(slices.Clip(l.args), hash)...)
 	if err != nil || len(rows) == 0 || rows[0].Author == caller.UserID {
 		return err
 	}

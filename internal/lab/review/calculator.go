@@ -144,7 +144,7 @@ func (s *Service) caseEvidence(ctx context.Context, a *analysis.Analysis, hash s
 		Authored
 		Changes database.JSON[[]Change]
 	}
-	err := ledger{"case_evidence", "changes", ofCase, []any{a.SiteID, a.CaseID}}.history(ctx, s.DB.Conn, &rows, hash)
+	err := ledger{"case_evidence", "changes", ofCase, []any{judgedAt(a), a.CaseID}}.history(ctx, s.DB.Conn, &rows, hash)
 	history := make([]CaseEvidence, len(rows))
 	for i, row := range rows {
 		history[i] = CaseEvidence{row.Authored, row.Changes.V}

@@ -23,7 +23,7 @@ type Evaluation struct {
 
 // Evaluations returns the case's evaluations in force, newest first: those of some variants, or of all if hashes is nil.
 func (s *Service) Evaluations(ctx context.Context, a *analysis.Analysis, hashes []string) ([]Evaluation, error) {
-	evaluations, owner, args := []Evaluation{}, ofCase, []any{a.SiteID, a.CaseID}
+	evaluations, owner, args := []Evaluation{}, ofCase, []any{judgedAt(a), a.CaseID}
 	if hashes != nil {
 		owner, args = owner+` AND j.variant_hash IN (?)`, append(args, hashes)
 	}
@@ -90,7 +90,7 @@ func (s *Service) evaluate(ctx context.Context, caller identity.Caller, request 
 	if err != nil {
 		return nil, err
 	}
-	ofMethod := ledger{"evaluations", "evaluation", ofCase + ` AND j.method = ?`, []any{a.SiteID, a.CaseID, request.Method}}
+	ofMethod := ledger{"evaluations", "evaluation", ofCase + ` AND j.method = ?`, []any{judgedAt(a), a.CaseID, request.Method}}
 	return s.judge(ctx, a, request.Subject, func(tx *database.Tx, facts *judged) error {
 		if err := ofMethod.unchanged(ctx, tx, caller, facts.Hash, request.Basis); err != nil {
 			return err

@@ -99,7 +99,7 @@ func (s *Service) CaseScoring(ctx context.Context, a *analysis.Analysis, e *inte
 }
 
 func dosageEvidenceOf(a *analysis.Analysis) ledger {
-	return ledger{"dosage_evidence", "changes", ofCase, []any{a.SiteID, a.CaseID}}
+	return ledger{"dosage_evidence", "changes", ofCase, []any{judgedAt(a), a.CaseID}}
 }
 
 // DosageChanges is what a person changed in the automatic evidence on a loss or a gain.
@@ -171,7 +171,7 @@ func (s *Service) similarVerdicts(ctx context.Context, a *analysis.Analysis, e *
 	}
 	var rows []verdictRow
 	err := s.DB.Select(ctx, &rows, selectVerdicts+` WHERE `+holdsIn+` AND v.kind IN ('cnv', 'sv') AND j.variant_hash <> ? AND`+inForceAnywhere+` ORDER BY j.id DESC`,
-		a.SiteID, contextOf(a), e.Hash)
+		judgedAt(a), contextOf(a), e.Hash)
 	for _, row := range rows {
 		if key := row.Key.V; key.Assembly == a.Assembly && key.Shape != nil && key.Shape.Type == e.Type() && len(similar) < most {
 			if overlap := e.Shape.Overlap(*key.Shape); overlap >= leastOverlap {

@@ -53,6 +53,16 @@ func (s *Service) ExportHistory(ctx context.Context, caller identity.Caller, for
 	if err != nil {
 		return nil, err
 	}
+	var replaced []struct{ Hash, Context string } // on the other assembly
+	err = s.DB.Select(ctx, &replaced, `
+		SELECT j.variant_hash AS hash, j.context FROM verdicts j WHERE j.site_id = ? AND`+overtaken+` AND j.id IN (
+			SELECT max(id) FROM verdicts WHERE site_id = ? GROUP BY context, variant_hash)`, caller.SiteID, caller.SiteID)
+	if err != nil {
+		return nil, err
+	}
+	for _, row := range replaced {
+		stored[historyKey{hash: row.Hash, context: row.Context}] = []history.Entry{{}}
+	}
 	var inForce []history.Entry
 	for _, key := range keys {
 		if newest := stored[key][len(stored[key])-1]; newest.Value != "" {

@@ -74,6 +74,10 @@ func (s *Service) Import(ctx context.Context, caller identity.Caller, request Im
 		}
 	}
 	keys := slices.SortedFunc(maps.Keys(byKey), func(a, b historyKey) int { return strings.Compare(a.hash, b.hash) })
+	lifter, err := s.lifter()
+	if err != nil {
+		return nil, err
+	}
 	rested := time.Now()
 	for batch := range slices.Chunk(keys, importBatch) {
 		// SQLite's waiting writers look every 100 ms, and would never find the moment between two batches.
@@ -87,11 +91,13 @@ func (s *Service) Import(ctx context.Context, caller identity.Caller, request Im
 			err = s.DB.InTx(ctx, func(tx *database.Tx) error {
 				for _, key := range batch {
 					e := byKey[key][0]
-					if err := holdVariant(ctx, tx, key.hash, alleleKey{Assembly: e.Assembly, Chrom: e.Allele.Contig.String(), Pos: e.Allele.Position, Ref: e.Allele.Ref, Alt: e.Allele.Alt, Unaligned: e.Unaligned}); err != nil {
+					if err := lifter.hold(ctx, tx, key.hash, alleleKey{Assembly: e.Assembly, Chrom: e.Allele.Contig.String(), Pos: e.Allele.Position, Ref: e.Allele.Ref, Alt: e.Allele.Alt, Unaligned: e.Unaligned}); err != nil {
 						return err
 					}
 				}
-				return result.merge(ctx, tx.Conn, caller, batch, byKey, func(row *history.Row) error { return storeEntry(ctx, tx, caller, &row.Entry) })
+				return s.addingVerdicts(ctx, tx, func() error {
+					return result.merge(ctx, tx.Conn, caller, batch, byKey, func(row *history.Row) error { return storeEntry(ctx, tx, caller, &row.Entry) })
+				})
 			})
 		}
 		if err != nil {

@@ -215,9 +215,13 @@ func (s *Service) judgeAll(ctx context.Context, a *analysis.Analysis, subjects S
 			all = append(all, facts)
 		}
 	}
+	lifter, err := s.lifter()
+	if err != nil {
+		return err
+	}
 	return s.DB.InTx(ctx, func(tx *database.Tx) error {
 		for _, facts := range all {
-			if err := holdVariant(ctx, tx, facts.Hash, facts.alleleKey); err != nil {
+			if err := lifter.hold(ctx, tx, facts.Hash, facts.alleleKey); err != nil {
 				return err
 			}
 			if err := write(tx, facts); err != nil {
@@ -236,6 +240,9 @@ func holdVariant(ctx context.Context, tx *database.Tx, hash string, key alleleKe
 }
 
 func record(ctx context.Context, tx *database.Tx, caller identity.Caller, a *analysis.Analysis, kind, insert string, args ...any) error {
+	if a.Blind != 0 {
+		return analysis.ErrBlind
+	}
 	id, err := tx.Insert(ctx, insert, append(args, a.SiteID, a.CaseID, caller.UserID, database.Now())...)
 	if err != nil {
 		return err

@@ -19,8 +19,8 @@ type Label struct {
 
 func labelHistory(ctx context.Context, conn database.Conn, a *analysis.Analysis, hash string) ([]Label, error) {
 	labels := []Label{}
-	err := conn.Select(ctx, &labels, `SELECT j.label, j.rationale,`+selectProvenance+` FROM variant_labels j`+joinProvenance+
-		` WHERE `+ofSite+` AND j.variant_hash = ? ORDER BY j.id DESC`, a.SiteID, contextOf(a), hash)
+	err := conn.Select(ctx, &labels, `SELECT j.label, j.rationale,`+selectProvenance+` FROM`+labelsOf(a).rows()+joinProvenance+
+		` WHERE `+ofSite+` AND j.shown_on = ? ORDER BY j.id DESC`, judgedAt(a), contextOf(a), hash)
 	return labels, err
 }
 

@@ -91,6 +91,11 @@ func (s *Service) SetMark(ctx context.Context, caller identity.Caller, a *analys
 }
 
 func appendMark(ctx context.Context, tx *database.Tx, caller identity.Caller, a *analysis.Analysis, mark Mark) error {
+	if a.Blind != 0 {
+		return recordSecond(ctx, tx, caller, a, `
+			INSERT INTO second_marks (variant_hash, transcript_id, finding_type, pathogenicity, review_id, created_by, created_at)
+			VALUES (?, ?, ?, ?, ?, ?, ?)`, mark.VariantHash, mark.TranscriptID, mark.Type, mark.Pathogenicity)
+	}
 	return record(ctx, tx, caller, a, "report_mark", `
 		INSERT INTO report_marks (variant_hash, transcript_id, finding_type, pathogenicity, site_id, case_id, created_by, created_at)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?)`, mark.VariantHash, mark.TranscriptID, mark.Type, mark.Pathogenicity)

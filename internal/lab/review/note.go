@@ -15,13 +15,14 @@ type Note struct {
 	Authored
 	Note   string `json:"note"`
 	MadeIn string `json:"case_id" db:"made_in" doc:"The case in which it was written"`
+	Lifted bool   `json:"lifted,omitempty" doc:"It was written on this allele in the other assembly"`
 }
 
 func noteHistory(ctx context.Context, conn database.Conn, a *analysis.Analysis, hash string) ([]Note, error) {
 	notes := []Note{}
 	err := conn.Select(ctx, &notes, `
-		SELECT j.id, j.note, j.created_at, u.username AS created_by, coalesce(c.label, '') AS made_in FROM variant_notes j`+joinProvenance+`
-		WHERE `+ofSite+` AND j.variant_hash = ? ORDER BY j.id DESC`, a.SiteID, contextOf(a), hash)
+		SELECT j.id, j.note, j.lifted, j.created_at, u.username AS created_by, coalesce(c.label, '') AS made_in FROM`+notesOf(a).rows()+joinProvenance+`
+		WHERE `+ofSite+` AND j.shown_on = ? ORDER BY j.id DESC`, judgedAt(a), contextOf(a), hash)
 	return notes, err
 }
 

@@ -49,7 +49,7 @@ type OncogenicityExplanation struct {
 }
 
 func oncogenicityEvidenceOf(a *analysis.Analysis) ledger {
-	return ledger{"oncogenicity_evidence", "changes", ofCase, []any{a.SiteID, a.CaseID}}
+	return ledger{"oncogenicity_evidence", "changes", ofCase, []any{judgedAt(a), a.CaseID}}
 }
 
 // ExplainOncogenicity answers every code for a small variant of a tumour.

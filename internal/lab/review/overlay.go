@@ -42,23 +42,29 @@ const (
 )
 
 func notesOf(a *analysis.Analysis) ledger {
-	return ledger{"variant_notes", "note", ofSite, []any{a.SiteID, contextOf(a)}}
+	return ledger{"variant_notes", "note", ofSite, []any{judgedAt(a), contextOf(a)}}
 }
 
 func verdictsOf(a *analysis.Analysis) ledger {
-	return ledger{"verdicts", "pathogenicity", holdsIn, []any{a.SiteID, contextOf(a)}}
+	if a.Blind != 0 {
+		return secondLedger(a, "second_verdicts", "pathogenicity")
+	}
+	return ledger{"verdicts", "pathogenicity", holdsIn, []any{judgedAt(a), contextOf(a)}}
 }
 
 func marksOf(a *analysis.Analysis) ledger {
-	return ledger{"report_marks", "finding_type", ofCase, []any{a.SiteID, a.CaseID}}
+	if a.Blind != 0 {
+		return secondLedger(a, "second_marks", "finding_type")
+	}
+	return ledger{"report_marks", "finding_type", ofCase, []any{judgedAt(a), a.CaseID}}
 }
 
 func labelsOf(a *analysis.Analysis) ledger {
-	return ledger{"variant_labels", "label", ofSite, []any{a.SiteID, contextOf(a)}}
+	return ledger{"variant_labels", "label", ofSite, []any{judgedAt(a), contextOf(a)}}
 }
 
 func dismissalsOf(a *analysis.Analysis) ledger {
-	return ledger{"dismissals", "reason", ofCase, []any{a.SiteID, a.CaseID}}
+	return ledger{"dismissals", "reason", ofCase, []any{judgedAt(a), a.CaseID}}
 }
 
 // inForce returns the clauses that choose the newest row of each of some variants, or of all if hashes is nil. A row
@@ -77,9 +83,23 @@ func (l ledger) values(ctx context.Context, conn database.Conn, hashes []string)
 	var rows []struct{ Hash, Value string }
 	source, args := l.inForce(hashes)
 	err := conn.Select(ctx, &rows, `SELECT variant_hash AS hash, `+l.column+` AS value`+source, args...)
+	if l.twins() != "" && err == nil {
+		var followed []struct{ Hash, Value string }
+		owner := l.owner
+		if hashes != nil {
+			owner += ` AND t.twin IN (?)`
+		}
+		// These are the twins' rows that are newer than a variant's own.
+		err = conn.Select(ctx, &followed, `
+			SELECT t.twin AS hash, j.`+l.column+` AS value FROM `+l.table+` j`+l.twins()+` WHERE `+owner+` AND j.id > coalesce(
+				(SELECT max(j.id) FROM `+l.table+` j WHERE j.variant_hash = t.twin AND `+l.owner+`), 0) ORDER BY j.id`, slices.Concat(args, l.args)...)
+		rows = append(rows, followed...)
+	}
 	values := make(map[string]string, len(rows))
 	for _, row := range rows {
-		values[row.Hash] = row.Value
+		if values[row.Hash] = row.Value; row.Value == "" {
+			delete(values, row.Hash)
+		}
 	}
 	return values, err
 }
@@ -87,7 +107,12 @@ func (l ledger) values(ctx context.Context, conn database.Conn, hashes []string)
 // revision changes with every row that is added. It counts them, because ids need not commit in their order.
 func (l ledger) revision(ctx context.Context, conn database.Conn) (rows int64, err error) {
 	err = conn.Get(ctx, &rows, `SELECT count(*) FROM `+l.table+` j WHERE `+l.owner, l.args...)
-	return rows, err
+	if l.twins() == "" || err != nil {
+		return rows, err
+	}
+	var followed int64
+	err = conn.Get(ctx, &followed, `SELECT count(*) FROM `+l.table+` j`+l.twins()+` WHERE `+l.owner, l.args...)
+	return rows + followed, err
 }
 
 // history reads every row of a variant, newest first, with any further columns.

@@ -115,7 +115,7 @@ func (s *Service) rank(ctx context.Context, a *analysis.Analysis, annotation *an
 	if err != nil {
 		return nil, err
 	}
-	inputs := fmt.Sprint(a.ID, patient, consent, revisions, sources.Revision, ofTumour)
+	inputs := fmt.Sprint(a.ID, a.Blind, patient, consent, revisions, sources.Revision, ofTumour)
 	file := s.rankings.of(annotation.SmallVariantsKey)
 	file.mutex.Lock()
 	defer file.mutex.Unlock()

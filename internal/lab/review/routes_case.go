@@ -47,6 +47,11 @@ func (s *Service) judgementRoutes(a *api.API) {
 			if in.Somatic {
 				like.SampleType = string(upload.Somatic)
 			}
+			if blind, err := s.isBlindTo(ctx, caller, in.VariantHash); err != nil {
+				return nil, err
+			} else if blind {
+				like.Blind = NoReview
+			}
 			return api.Reply(s.siteJudgements(ctx, like, in.VariantHash))
 		})
 

@@ -39,6 +39,9 @@ type Service struct {
 	// Others gives the analyses of the site's other people, each with the number of its person.
 	Others func(context.Context, *analysis.Analysis) (map[int64]int, error)
 
+	// VerdictsAdded, if it is set, runs in the transaction that adds verdicts. Their ids are within a range.
+	VerdictsAdded func(ctx context.Context, tx *database.Tx, first, last int64) error
+
 	rankings rankings
 	sheets   sheets
 }

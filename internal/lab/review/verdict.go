@@ -25,6 +25,7 @@ type Verdict struct {
 	Condition     string   `json:"condition" db:"condition_name"`
 	Evidence      []string `json:"evidence" db:"-" doc:"The ACMG codes that it rests on"`
 	Rationale     string   `json:"rationale"`
+	Lifted        bool     `json:"lifted,omitempty" doc:"It was given to this allele in the other assembly"`
 }
 
 // verdictRow is a verdict as it is stored.
@@ -32,6 +33,7 @@ type verdictRow struct {
 	Verdict
 	Codes       database.JSON[[]string] `db:"evidence"`
 	VariantHash string                  `db:"variant_hash"`
+	ShownOn     string                  `db:"shown_on"`
 	Transcript  string                  `db:"transcript_id"`
 	Context     string
 	SiteID      int64                    `db:"site_id"`
@@ -47,18 +49,27 @@ func (r *verdictRow) verdict(siteID int64) Verdict {
 	return r.Verdict
 }
 
-const selectVerdicts = `
-	SELECT j.pathogenicity, j.condition_name, j.evidence, j.rationale, j.variant_hash, j.transcript_id, j.context, j.site_id,
-		j.variant_name, v.variant_key,` + selectProvenance + `
-	FROM verdicts j JOIN variants v ON v.hash = j.variant_hash` + joinProvenance
+const (
+	verdictColumns = `
+		SELECT j.pathogenicity, j.condition_name, j.evidence, j.rationale, j.variant_hash, j.transcript_id, j.context, j.site_id,
+			j.variant_name, v.variant_key,` + selectProvenance
+	joinVerdicts   = ` JOIN variants v ON v.hash = j.variant_hash` + joinProvenance
+	selectVerdicts = verdictColumns + ` FROM verdicts j` + joinVerdicts
+)
 
 // Verdicts returns the site's verdicts on some variants by hash, the one in force first.
 func (s *Service) Verdicts(ctx context.Context, a *analysis.Analysis, hashes []string) (map[string][]Verdict, error) {
 	var rows []verdictRow
-	err := s.DB.Select(ctx, &rows, selectVerdicts+` WHERE `+holdsIn+` AND j.variant_hash IN (?) ORDER BY j.id DESC`, a.SiteID, contextOf(a), hashes)
+	var err error
+	if a.Blind != 0 {
+		rows, err = s.secondVerdicts(ctx, a, hashes)
+	} else {
+		err = s.DB.Select(ctx, &rows, verdictColumns+`, j.shown_on, j.lifted FROM`+verdictsOf(a).rows()+joinVerdicts+
+			` WHERE `+holdsIn+` AND j.shown_on IN (?) ORDER BY j.id DESC`, a.SiteID, contextOf(a), hashes)
+	}
 	history := map[string][]Verdict{}
 	for _, row := range rows {
-		history[row.VariantHash] = append(history[row.VariantHash], row.verdict(a.SiteID))
+		history[row.ShownOn] = append(history[row.ShownOn], row.verdict(a.SiteID))
 	}
 	return history, err
 }
@@ -100,12 +111,20 @@ func (s *Service) SetVerdict(ctx context.Context, caller identity.Caller, a *ana
 		if err != nil {
 			return err
 		}
-		err = record(ctx, tx, caller, a, "verdict", `
-			INSERT INTO verdicts (
-				context, variant_hash, transcript_id, variant_name, pathogenicity, condition_name, evidence, rationale, computed,
-				site_id, made_in_case_id, created_by, created_at
-			) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, contextOf(a), verdict.VariantHash, transcript, facts.name(transcript), class,
-			strings.TrimSpace(verdict.Condition), database.AsJSON(append([]string{}, evidence...)), strings.TrimSpace(verdict.Rationale), facts.Computed)
+		said := []any{verdict.VariantHash, class, strings.TrimSpace(verdict.Condition), database.AsJSON(append([]string{}, evidence...)), strings.TrimSpace(verdict.Rationale)}
+		if a.Blind != 0 {
+			err = recordSecond(ctx, tx, caller, a, `
+				INSERT INTO second_verdicts (variant_hash, pathogenicity, condition_name, evidence, rationale, review_id, created_by, created_at)
+				VALUES (?, ?, ?, ?, ?, ?, ?, ?)`, said...)
+		} else {
+			err = s.addingVerdicts(ctx, tx, func() error {
+				return record(ctx, tx, caller, a, "verdict", `
+					INSERT INTO verdicts (
+						variant_hash, pathogenicity, condition_name, evidence, rationale, context, transcript_id, variant_name, computed,
+						site_id, made_in_case_id, created_by, created_at
+					) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, append(said, contextOf(a), transcript, facts.name(transcript), facts.Computed)...)
+			})
+		}
 		if err != nil {
 			return err
 		}
@@ -116,6 +135,20 @@ func (s *Service) SetVerdict(ctx context.Context, caller identity.Caller, a *ana
 		mark.Pathogenicity, mark.TranscriptID = class, cmp.Or(verdict.TranscriptID, mark.TranscriptID)
 		return appendMark(ctx, tx, caller, a, *mark)
 	})
+}
+
+// addingVerdicts runs add, and tells VerdictsAdded if that added any.
+func (s *Service) addingVerdicts(ctx context.Context, tx *database.Tx, add func() error) error {
+	var before, last int64
+	const newest = `SELECT coalesce(max(id), 0) FROM verdicts`
+	if err := tx.Get(ctx, &before, newest); err != nil {
+		return err
+	} else if err := add(); err != nil {
+		return err
+	} else if err := tx.Get(ctx, &last, newest); err != nil || last == before || s.VerdictsAdded == nil {
+		return err
+	}
+	return s.VerdictsAdded(ctx, tx, before+1, last)
 }
 
 // evidence checks a verdict's codes, and returns their notation.
@@ -136,11 +169,11 @@ func (j *judged) evidence(codes []string) ([]string, error) {
 }
 
 // inForceAnywhere chooses each site's newest verdict on each variant, unless it withdrew the class.
-const inForceAnywhere = ` j.pathogenicity <> '' AND j.id = (
+const inForceAnywhere = ` j.pathogenicity <> '' AND NOT` + overtaken + ` AND j.id = (
 	SELECT max(n.id) FROM verdicts n WHERE n.site_id = j.site_id AND n.context = j.context AND n.variant_hash = j.variant_hash)`
 
 // inForceAt chooses the verdicts in force at the site that is its parameter.
-const inForceAt = ` j.pathogenicity <> '' AND j.id IN (SELECT max(j.id) FROM verdicts j WHERE ` + holdsAt + ` GROUP BY j.context, j.variant_hash)`
+const inForceAt = ` j.pathogenicity <> '' AND NOT` + overtaken + ` AND j.id IN (SELECT max(j.id) FROM verdicts j WHERE ` + holdsAt + ` GROUP BY j.context, j.variant_hash)`
 
 // SiteVerdict is a verdict in force, with its variant.
 type SiteVerdict struct {
@@ -160,12 +193,12 @@ type SiteVerdict struct {
 
 // SiteVerdicts returns a page of the site's verdicts in force, newest first.
 func (s *Service) SiteVerdicts(ctx context.Context, caller identity.Caller, paging api.Paging) (list api.List[SiteVerdict], err error) {
-	const where = ` WHERE` + inForceAt
-	if err := s.DB.Get(ctx, &list.Count, `SELECT count(*) FROM verdicts j`+where, caller.SiteID); err != nil {
+	const where = ` WHERE` + inForceAt + ` AND j.variant_hash NOT IN (` + blindTo + `)`
+	if err := s.DB.Get(ctx, &list.Count, `SELECT count(*) FROM verdicts j`+where, caller.SiteID, caller.UserID); err != nil {
 		return list, err
 	}
 	var rows []verdictRow
-	err = s.DB.Select(ctx, &rows, selectVerdicts+where+` ORDER BY j.id DESC LIMIT ? OFFSET ?`, caller.SiteID, paging.PageSize, paging.Offset())
+	err = s.DB.Select(ctx, &rows, selectVerdicts+where+` ORDER BY j.id DESC LIMIT ? OFFSET ?`, caller.SiteID, caller.UserID, paging.PageSize, paging.Offset())
 	list.Results = make([]SiteVerdict, len(rows))
 	for i, row := range rows {
 		key := row.Key.V

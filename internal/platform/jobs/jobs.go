@@ -75,7 +75,7 @@ func (o Options) Open(ctx context.Context, db *database.DB, logger *slog.Logger)
 		Workers:    queue.Workers,
 		Middleware: []rivertype.Middleware{river.WorkerMiddlewareFunc(queue.leases.work)},
 		Queues: map[string]river.QueueConfig{
-			river.QueueDefault: {MaxWorkers: cmp.Or(o.Slots, 2)}, transfers: {MaxWorkers: 2}, notices: {MaxWorkers: 2},
+			river.QueueDefault: {MaxWorkers: cmp.Or(o.Slots, 2)}, transfers: {MaxWorkers: 2}, notices: {MaxWorkers: 2}, rework: {MaxWorkers: 1},
 			pipelines: {MaxWorkers: cmp.Or(o.Pipelines, 100)},
 		},
 		FetchCooldown:        20 * time.Millisecond,

@@ -18,6 +18,7 @@ import (
 	"github.com/variantry/variantry/internal/lab/quality"
 	"github.com/variantry/variantry/internal/lab/upload"
 	"github.com/variantry/variantry/internal/platform/blob"
+	"github.com/variantry/variantry/internal/platform/database"
 	"github.com/variantry/variantry/internal/platform/identity"
 	"github.com/variantry/variantry/internal/platform/jobs"
 	"github.com/variantry/variantry/internal/platform/opt"
@@ -38,6 +39,8 @@ type Worker struct {
 	Logger   *slog.Logger
 	// Finished, if it is set, is told of each analysis that has become reviewable.
 	Finished func()
+	// Prepare, if it is set, runs before each annotation.
+	Prepare func(context.Context) error
 }
 
 var errFailed = problem.New(http.StatusInternalServerError, "analysis_failed_error", "The analysis failed on the server. Its log has the cause.")
@@ -60,6 +63,30 @@ func (w *Worker) Work(ctx context.Context, job *river.Job[jobs.Annotate]) error 
 func (w *Worker) run(ctx context.Context, a *analysis.Analysis, tag string) error {
 	if !a.Type().FromReads() { // a pipeline has passed that step
 		if err := w.Analyses.Advance(ctx, a, analysis.Initializing); err != nil {
+			return err
+		}
+	}
+	return w.annotate(ctx, a, tag, func(result analysis.Result) error { return w.Analyses.Finish(ctx, a, result) })
+}
+
+// Again makes a further annotation of a finished analysis, unless it is made, and returns the analysis as it is with that one.
+func (w *Worker) Again(ctx context.Context, a *analysis.Analysis, tag string) (*analysis.Analysis, error) {
+	a, err := w.Analyses.At(ctx, a, tag)
+	if err != nil {
+		return nil, err
+	}
+	if annotation, err := w.Analyses.Annotation(ctx, a, tag); err != nil || annotation.SmallVariantsKey != "" {
+		return a, err
+	}
+	return a, w.annotate(ctx, a, tag, func(result analysis.Result) error {
+		return w.Analyses.DB.InTx(ctx, func(tx *database.Tx) error { return result.Store(ctx, tx, a) })
+	})
+}
+
+// annotate stores an annotation's files, and hands them to finish. Its steps do not show on a finished analysis.
+func (w *Worker) annotate(ctx context.Context, a *analysis.Analysis, tag string, finish func(analysis.Result) error) error {
+	if w.Prepare != nil {
+		if err := w.Prepare(ctx); err != nil {
 			return err
 		}
 	}
@@ -125,7 +152,7 @@ func (w *Worker) run(ctx context.Context, a *analysis.Analysis, tag string) erro
 	}
 	s.account()
 	delete(result.FileSummaries, 0) // a pipeline's files are no storage objects
-	return w.Analyses.Finish(ctx, a, *result)
+	return finish(*result)
 }
 
 // targets returns the function that notes whether a variant is in the analysis's kit.

@@ -20,6 +20,8 @@ var errBusy = problem.Conflict("erasure_busy_error", "An analysis that uses this
 const selectBusy = `
 	SELECT id FROM analyses WHERE status NOT IN ('pipeline_completed', 'failed')
 		AND (id IN (:analyses) OR sequence_id IN (SELECT sequence_id FROM sequence_files WHERE storage_object_id IN (:shared)))
+	UNION SELECT id FROM reanalyses WHERE analysis_id IN (:analyses) AND status = 'queued'
+	UNION SELECT revalidation_id FROM revalidation_cases WHERE analysis_id IN (:analyses) AND outcome IS NULL
 	UNION SELECT id FROM multisamples WHERE id IN (:multisamples) AND deleted_at IS NULL AND findings IS NULL AND failure IS NULL
 	UNION SELECT c.id FROM cnv_analyses c JOIN cnv_samples s ON s.cnv_analysis_id = c.id WHERE c.id IN (:comparisons) AND c.failure IS NULL AND s.outcome IS NULL`
 

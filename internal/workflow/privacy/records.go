@@ -73,7 +73,7 @@ type holding struct {
 	table, where string
 	// unlink, if it is set, is the column that erasure empties in rows that stay.
 	unlink string
-	// internal rows are not exported: they hold keys, or other people's data.
+	// internal rows are not exported: they hold keys, other people's data, or secondary findings that the person may have refused.
 	internal bool
 }
 
@@ -81,6 +81,8 @@ const (
 	ofAnalyses = `analysis_id IN (:analyses)`
 	ofCases    = `case_id IN (:cases)`
 	madeIn     = `made_in_case_id IN (:cases)`
+
+	ofSecondReviews = `review_id IN (SELECT id FROM second_reviews WHERE ` + ofAnalyses + `)`
 )
 
 // holdings is in an order in which the rows can be deleted. Verdicts and labels are what the site knows of a variant, and stay.
@@ -105,6 +107,14 @@ var holdings = []holding{
 	{table: "case_diseases", where: ofCases},
 	{table: "case_tags", where: ofCases},
 	{table: "inspection_steps", where: ofCases},
+	{table: "second_verdicts", where: ofSecondReviews},
+	{table: "second_marks", where: ofSecondReviews},
+	{table: "second_reviews", where: ofAnalyses},
+	{table: "review_tasks", where: ofAnalyses},
+	{table: "known_cases", where: ofAnalyses},
+	{table: "revalidation_cases", where: ofAnalyses, internal: true},
+	{table: "preview_items", where: ofAnalyses, internal: true},
+	{table: "reanalyses", where: ofAnalyses, internal: true},
 	{table: "report_releases", where: `version_id IN (:versions)`},
 	{table: "report_authors", where: `version_id IN (:versions)`},
 	{table: "report_versions", where: `id IN (:versions)`},

@@ -18,6 +18,7 @@ import { CaseDetails } from "@/features/person/CaseDetails";
 import { PhenotypesTab } from "@/features/phenotype/PhenotypesTab";
 import { phenotypesQuery } from "@/features/phenotype/queries";
 import { concernsOf, qualityQuery } from "@/features/quality/queries";
+import { SampleNotices } from "@/features/reanalysis/SampleNotices";
 import { ReportTab } from "@/features/report/ReportTab";
 import { Dashboard } from "@/features/review/dashboard/Dashboard";
 import { marksQuery } from "@/features/review/queries";
@@ -38,6 +39,8 @@ const CoverageTab = lazy(() => import("@/features/quality/CoverageTab"));
 const EventsTab = lazy(() => import("@/features/events/EventsTab"));
 const HotspotsTab = lazy(() => import("@/features/quality/HotspotsTab"));
 const MultisampleTab = lazy(() => import("@/features/family/MultisampleTab"));
+const ReanalysisTab = lazy(() => import("@/features/reanalysis/ReanalysisTab"));
+const SecondReviewTab = lazy(() => import("@/features/reanalysis/SecondReviewTab"));
 const QualityTab = lazy(() => import("@/features/quality/QualityTab"));
 const TimelineTab = lazy(() => import("@/features/audit/TimelineTab"));
 
@@ -55,6 +58,8 @@ const TABS = [
   "report",
   "dashboard",
   "origin",
+  "second",
+  "reanalysis",
   "timeline",
 ] as const;
 
@@ -155,6 +160,7 @@ function Sample({ analysis }: { analysis: Analysis }) {
     >
       <Warnings warnings={warnings.filter(({ code }) => GRAVE_WARNINGS.includes(code))} />
       {isDone(analysis) && <IdentityBanner analysis={analysis} />}
+      {isDone(analysis) && <SampleNotices analysis={analysis} tab={tab} />}
       <Tabs
         value={tab}
         onChange={(name) =>
@@ -189,6 +195,8 @@ function Sample({ analysis }: { analysis: Analysis }) {
             {t("sample.origin")}
           </Tabs.Tab>
           {tumour && inherited}
+          <Tabs.Tab value="second">{t("second.title")}</Tabs.Tab>
+          <Tabs.Tab value="reanalysis">{t("route.reanalysis")}</Tabs.Tab>
           <Tabs.Tab value="timeline">{t("audit.timeline")}</Tabs.Tab>
         </TabRow>
         <Tabs.Panel value={tab}>
@@ -213,6 +221,8 @@ function Sample({ analysis }: { analysis: Analysis }) {
                   if (tab === "hotspots") return <HotspotsTab analysis={analysis} />;
                   if (tab === "biomarkers") return <BiomarkersTab analysis={analysis} />;
                   if (tab === "multisample") return <MultisampleTab analysis={analysis} />;
+                  if (tab === "second") return <SecondReviewTab analysis={analysis} />;
+                  if (tab === "reanalysis") return <ReanalysisTab analysis={analysis} />;
                   if (tab === "secondary") return <SecondaryFindings analysis={analysis} />;
                   return tab === "report" ? (
                     <ReportTab analysis={analysis} unsaved={unsaved} />

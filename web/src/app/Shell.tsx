@@ -18,6 +18,7 @@ import { IdleWatch } from "@/features/account/IdleWatch";
 import { usePreferredLanguage } from "@/features/account/LanguageSwitch";
 import { UserMenu } from "@/features/account/UserMenu";
 import { Banners } from "@/features/administration/Banners";
+import { ReanalysisLink } from "@/features/reanalysis/ReanalysisLink";
 import { TicketsLink } from "@/features/ticket/TicketsLink";
 import { MessagesLink } from "@/features/variant/contact/MessagesLink";
 import { QuickSearch } from "@/features/variant/quick/QuickSearch";
@@ -64,6 +65,7 @@ export function Shell() {
             {t(`route.${item.title}`)}
           </NavLink>
         ))}
+        <ReanalysisLink className={classes.link} />
         <TicketsLink className={classes.link} />
         <MessagesLink className={classes.link} />
         {useCan("manage_site") && (

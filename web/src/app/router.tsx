@@ -89,6 +89,7 @@ export const router = createHashRouter([
             "edit",
             page("/reports/templates/:id", "reportTemplate", () => import("@/features/report/templates/TemplatePage")),
           ),
+          page("/reanalysis", "reanalysis", () => import("@/features/reanalysis/ReanalysisPage")),
           page("/statistics", "statistics", () => import("@/features/statistics/StatisticsPage")),
           needs(
             "manage_site",

@@ -2,7 +2,7 @@ import { Accordion, Button, Group, Text } from "@mantine/core";
 import { IconDatabaseOff } from "@tabler/icons-react";
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
-import { useSearchParams } from "react-router";
+import { Link, useSearchParams } from "react-router";
 import { api } from "@/lib/api/client";
 import { noticeSuccess } from "@/lib/notices";
 import { useCan, useFormat } from "@/lib/session";
@@ -53,6 +53,16 @@ function Activate({ release }: { release: string }) {
   return (
     <Group justify="space-between" wrap="nowrap" px={20} pb="sm">
       <Text c="dimmed">{t("install.activateHint")}</Text>
+      <Button
+        component={Link}
+        to={`/reanalysis?tab=preview&release=${release}`}
+        size="xs"
+        variant="default"
+        flex="none"
+        ml="auto"
+      >
+        {t("preview.link")}
+      </Button>
       <Button size="xs" flex="none" loading={activate.isPending} onClick={() => activate.mutate()}>
         {t("install.activate")}
       </Button>

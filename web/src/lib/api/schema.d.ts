@@ -1270,6 +1270,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/analyses/{hash}/reanalysis/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A case's reanalyses, with what each changed */
+        get: operations["getReanalyses"];
+        put?: never;
+        /** Annotate a case again, under a further tag */
+        post: operations["reanalyse"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/analyses/{hash}/repeat_variants/": {
         parameters: {
             query?: never;
@@ -1460,6 +1478,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/analyses/{hash}/revalidation/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Make a case a known one, or renew its expected findings */
+        put: operations["keepKnownCase"];
+        post?: never;
+        /** Take a case off the known ones */
+        delete: operations["dropKnownCase"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/analyses/{hash}/roh/": {
         parameters: {
             query?: never;
@@ -1488,6 +1524,75 @@ export interface paths {
         get: operations["listSampleMultisamples"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{hash}/second_review/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A case's second reviews */
+        get: operations["getSecondReview"];
+        put?: never;
+        /** Ask a colleague for a blind review */
+        post: operations["askForSecondReview"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{hash}/second_review/cancellation/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** End an open review without a comparison */
+        post: operations["cancelSecondReview"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{hash}/second_review/settlement/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Record how the disagreements were settled */
+        post: operations["settleSecondReview"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{hash}/second_review/submission/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Hand in one's blind review, and see the disagreements */
+        post: operations["submitSecondReview"];
         delete?: never;
         options?: never;
         head?: never;
@@ -4015,6 +4120,92 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/reanalysis/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The site's reanalyses */
+        get: operations["listReanalyses"];
+        put?: never;
+        /** Reanalyse every case that is not up to date */
+        post: operations["reanalyseAll"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/reanalysis/overview/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The numbers of queued reanalyses and of open tasks */
+        get: operations["getReanalysisOverview"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/reanalysis/tasks/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The cases to look at again */
+        get: operations["listTasks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/reanalysis/tasks/{id}/amendment/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start the amendment that will end a task */
+        post: operations["amendForTask"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/reanalysis/tasks/{id}/closure/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** End a task without an amendment */
+        post: operations["closeTask"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/received_reports/": {
         parameters: {
             query?: never;
@@ -4128,6 +4319,58 @@ export interface paths {
         };
         /** The installed reference releases */
         get: operations["listReleases"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/release_previews/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The site's last preview of each release */
+        get: operations["listReleasePreviews"];
+        put?: never;
+        /** Find the signed reports and undiagnosed cases that a release would affect */
+        post: operations["previewRelease"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/release_previews/{id}/acceptance/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Open the task of an affected case */
+        post: operations["acceptPreviewItem"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/release_previews/{id}/items/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The affected cases, and why */
+        get: operations["listPreviewItems"];
         put?: never;
         post?: never;
         delete?: never;
@@ -4468,6 +4711,58 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/revalidation/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The site's revalidations, with their results */
+        get: operations["listRevalidations"];
+        put?: never;
+        /** Rerun every known case */
+        post: operations["revalidate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/revalidation/known_cases/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The site's known cases, with their expected findings */
+        get: operations["listKnownCases"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/revalidation/{id}/pdf/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A finished revalidation's record */
+        get: operations["downloadRevalidation"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/runs/": {
         parameters: {
             query?: never;
@@ -4631,6 +4926,23 @@ export interface paths {
         };
         /** The first samples, runs, genes and variants that some text finds */
         get: operations["searchAnything"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/second_reviews/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The second reviews that are open, or have disagreements to settle */
+        get: operations["listSecondReviews"];
         put?: never;
         post?: never;
         delete?: never;
@@ -6203,6 +6515,11 @@ export interface components {
             /** @description Names the release and the annotator behind the variants */
             annotation_tag: string;
             assembly: string;
+            /**
+             * Format: int64
+             * @description The id of the caller's open second review, during which they see no one else's judgements
+             */
+            blind_review?: number;
             case_id: string;
             created_by: string;
             /** Format: date-time */
@@ -6277,6 +6594,14 @@ export interface components {
             replaces?: number;
             /** @description The analysis's hash */
             sma_hash: string;
+        };
+        AnalysisBrief: {
+            /** @description Its current one */
+            annotation_tag: string;
+            case_id: string;
+            hash: string;
+            sample_name: string;
+            sample_type: string;
         };
         AnalysisCase: {
             details: components["schemas"]["PersonChanges"];
@@ -6451,6 +6776,17 @@ export interface components {
             /** @description It is the file as it was uploaded, with every sample that is in it */
             uploaded: boolean;
             url: string;
+        };
+        AnalysisRecipe: {
+            /** @description A gene set's name. The newest version of the analysis's own, if it is left out */
+            geneset?: string;
+            /** @description The one that the site uses, if it is left out */
+            release?: string;
+            /**
+             * @description The site's, if it is left out
+             * @enum {string}
+             */
+            rules?: "standard" | "clingen";
         };
         AnalysisRenaming: {
             /** @description 3 to 49 characters */
@@ -8457,6 +8793,14 @@ export interface components {
             count: number;
             results: components["schemas"]["QualityHotspot"][];
         };
+        ListItem: {
+            /**
+             * Format: int64
+             * @description The number of rows on all pages
+             */
+            count: number;
+            results: components["schemas"]["ReanalysisItem"][];
+        };
         ListMinimal: {
             /**
              * Format: int64
@@ -8473,6 +8817,14 @@ export interface components {
             count: number;
             results: components["schemas"]["Occurrence"][];
         };
+        ListReanalysis: {
+            /**
+             * Format: int64
+             * @description The number of rows on all pages
+             */
+            count: number;
+            results: components["schemas"]["Reanalysis"][];
+        };
         ListReceived: {
             /**
              * Format: int64
@@ -8488,6 +8840,14 @@ export interface components {
              */
             count: number;
             results: components["schemas"]["CoverageRegion"][];
+        };
+        ListRevalidation: {
+            /**
+             * Format: int64
+             * @description The number of rows on all pages
+             */
+            count: number;
+            results: components["schemas"]["Revalidation"][];
         };
         ListRun: {
             /**
@@ -8520,6 +8880,14 @@ export interface components {
              */
             count: number;
             results: components["schemas"]["ReviewSiteVerdict"][];
+        };
+        ListTask: {
+            /**
+             * Format: int64
+             * @description The number of rows on all pages
+             */
+            count: number;
+            results: components["schemas"]["ReanalysisTask"][];
         };
         ListTemplate: {
             /**
@@ -9796,6 +10164,155 @@ export interface components {
             /** Format: double */
             q30: number;
         };
+        Reanalysis: {
+            analysis: components["schemas"]["AnalysisBrief"];
+            annotation_tag: string;
+            /** @description Without secondary findings, if the case refuses them */
+            changes: components["schemas"]["ReviewShift"][];
+            created_by: string;
+            /** Format: date-time */
+            creation_timestamp: string;
+            failure?: components["schemas"]["Problem"];
+            from_annotation_tag: string;
+            geneset: string;
+            /** Format: int64 */
+            id: number;
+            release: string;
+            /** @enum {string} */
+            rules: "standard" | "clingen";
+            /** @enum {string} */
+            status: "queued" | "done" | "failed";
+        };
+        ReanalysisAcceptance: {
+            analysis_hash: string;
+        };
+        ReanalysisAllRequest: {
+            /** @description Count the cases, and queue none */
+            dry_run?: boolean;
+            only_undiagnosed?: boolean;
+            /** @description The one that the site uses for each assembly, if it is left out */
+            release?: string;
+            /**
+             * @description The site's, if it is left out
+             * @enum {string}
+             */
+            rules?: "standard" | "clingen";
+        };
+        ReanalysisClosure: {
+            /** @description Why the result stands, or what was done */
+            remark: string;
+        };
+        ReanalysisHistory: {
+            /** @description What a reanalysis with the site's present choices would bring up to date */
+            outdated: ("software" | "release" | "rules" | "settings" | "geneset")[];
+            /** @description The newest 20, the newest first */
+            reanalyses: components["schemas"]["Reanalysis"][];
+        };
+        ReanalysisItem: {
+            analysis: components["schemas"]["AnalysisBrief"];
+            /** @description Without secondary findings, if the case refuses them */
+            changes: components["schemas"]["ReviewShift"][];
+            failure?: components["schemas"]["Problem"];
+            /** Format: int64 */
+            report_version: number | null;
+            /**
+             * Format: int64
+             * @description The report in force; null for an undiagnosed case without one
+             */
+            report_version_id: number | null;
+            /**
+             * Format: int64
+             * @description Set once the item is accepted
+             */
+            task_id: number | null;
+        };
+        ReanalysisOverview: {
+            /** Format: int64 */
+            open_tasks: number;
+            /**
+             * Format: int64
+             * @description The reanalyses that have not ended
+             */
+            queued: number;
+        };
+        ReanalysisPreview: {
+            created_by: string;
+            /** Format: date-time */
+            creation_timestamp: string;
+            /** Format: int64 */
+            done: number;
+            failure?: components["schemas"]["Problem"];
+            /** Format: int64 */
+            id: number;
+            release: string;
+            /** @enum {string} */
+            status: "running" | "done" | "failed";
+            /**
+             * Format: int64
+             * @description The number of cases to look at
+             */
+            total: number;
+        };
+        ReanalysisPreviewRequest: {
+            release: string;
+        };
+        ReanalysisTally: {
+            /**
+             * Format: int64
+             * @description Those being reanalysed or reviewed blind, and those whose report is in review or signed but not frozen
+             */
+            busy: number;
+            /** Format: int64 */
+            queued: number;
+            /**
+             * Format: int64
+             * @description Those that the release cannot annotate
+             */
+            unsuited: number;
+            /** Format: int64 */
+            up_to_date: number;
+        };
+        ReanalysisTask: {
+            /**
+             * Format: int64
+             * @description The version that amends it
+             */
+            amendment_id: number | null;
+            analysis: components["schemas"]["AnalysisBrief"];
+            /** @enum {string} */
+            cause: "release" | "verdict";
+            /** @description Without secondary findings, if the case refuses them */
+            changes: components["schemas"]["ReviewShift"][];
+            closed_by: string | null;
+            /** Format: date-time */
+            closed_timestamp?: string;
+            /** @description null if a verdict opened it */
+            created_by: string | null;
+            /** Format: date-time */
+            creation_timestamp: string;
+            failure?: components["schemas"]["Problem"];
+            /** Format: int64 */
+            id: number;
+            /** @description The case has what caused the task, so that it can be reviewed and amended */
+            reanalysed: boolean;
+            reanalysing: boolean;
+            /** @description Why it was closed without an amendment */
+            remark: string;
+            /** Format: int64 */
+            report_version: number | null;
+            /**
+             * Format: int64
+             * @description The report that was in force; null if there was none
+             */
+            report_version_id: number | null;
+            /**
+             * @description withdrawn if the verdict has gone back to what it was
+             * @enum {string}
+             */
+            status: "open" | "amended" | "closed" | "withdrawn";
+            /** @description The release's id, or the variant's hash */
+            subject: string;
+        };
         ReferencePart: {
             licences: string[];
             name: string;
@@ -9971,6 +10488,11 @@ export interface components {
             /** @description Names the release and the annotator behind the variants */
             annotation_tag: string;
             assembly: string;
+            /**
+             * Format: int64
+             * @description The id of the caller's open second review, during which they see no one else's judgements
+             */
+            blind_review?: number;
             case_id: string;
             created_by: string;
             /** Format: date-time */
@@ -11081,6 +11603,89 @@ export interface components {
             /** Format: date-time */
             valid_until: string;
         };
+        Revalidation: {
+            /** Format: int64 */
+            agreeing: number;
+            cases: components["schemas"]["RevalidationRerun"][];
+            created_by: string;
+            /** Format: date-time */
+            creation_timestamp: string;
+            /**
+             * Format: int64
+             * @description With those that could not be rerun
+             */
+            differing: number;
+            /** Format: int64 */
+            id: number;
+            /**
+             * Format: int64
+             * @description The number of cases, with those that have been erased since
+             */
+            total: number;
+            /** Format: int64 */
+            waiting: number;
+        };
+        RevalidationExpected: {
+            /** @description The computed class */
+            acmg?: string;
+            clinvar?: string[];
+            /** @description The call fails a filter or a threshold */
+            failed?: boolean;
+            /** @description The table of a variant that is not small */
+            form?: string;
+            gene_symbol?: string;
+            genotype_type?: string;
+            hgvsc?: string;
+            hgvsp?: string;
+            marked?: boolean;
+            my_verdict?: string;
+            /** @description It lies outside the analysis's gene set */
+            off_geneset?: boolean;
+            /** @description The class that was reported or confirmed, or none */
+            reported_as: string;
+            transcript?: string;
+            variant_hash: string;
+            variant_id: string;
+        };
+        RevalidationFinding: {
+            /** @description computed is the program's class, and class the one that a report would now print */
+            differences: ("missing" | "genotype" | "filter" | "name" | "computed" | "class")[];
+            expected: components["schemas"]["RevalidationExpected"];
+            found?: components["schemas"]["ReviewSnapshot"];
+        };
+        RevalidationKnownCase: {
+            analysis: components["schemas"]["AnalysisBrief"];
+            created_by: string;
+            /** Format: date-time */
+            creation_timestamp: string;
+            expected: components["schemas"]["RevalidationExpected"][];
+            /**
+             * Format: int64
+             * @description The report whose findings are expected; null if they are the case's marks
+             */
+            report_version: number | null;
+        };
+        RevalidationOutcome: {
+            agrees: boolean;
+            /** @description The release behind the expected findings */
+            baseline_release: string;
+            failure?: components["schemas"]["Problem"];
+            findings: components["schemas"]["RevalidationFinding"][];
+            /** @description The case came as reads, whose alignment and calling were not repeated */
+            from_reads?: boolean;
+            release: string;
+            rules: string;
+            software: string;
+            /** @description The release's, each with its version */
+            sources: string[];
+            /** @description The other variants in the gene set that have become pathogenic */
+            unexpected: components["schemas"]["ReviewShift"][];
+        };
+        RevalidationRerun: {
+            analysis: components["schemas"]["AnalysisBrief"];
+            /** @description Absent while the case waits */
+            outcome?: components["schemas"]["RevalidationOutcome"];
+        };
         ReviewAnswer: {
             alteration: string;
             data_version: string;
@@ -11778,6 +12383,8 @@ export interface components {
             creation_timestamp: string;
             /** Format: int64 */
             id: number;
+            /** @description It was written on this allele in the other assembly */
+            lifted?: boolean;
             note: string;
         };
         ReviewOldEvaluation: {
@@ -12048,6 +12655,15 @@ export interface components {
             /** @description The list's name and version; empty if the analysis was made without one */
             list: string;
         };
+        ReviewShift: {
+            after?: components["schemas"]["ReviewSnapshot"];
+            before?: components["schemas"]["ReviewSnapshot"];
+            kinds: ("new_candidate" | "lost_candidate" | "class" | "clinvar" | "name" | "verdict")[];
+            /** @description Its class in the report in force, or none if it had none. Absent if that does not have it */
+            reported_as?: string;
+            /** @description It is a secondary finding, which a case that refuses them does not list */
+            secondary_finding?: boolean;
+        };
         ReviewSimilarVerdict: {
             /** @description The case in which it was made; empty if it was imported */
             case_id: string;
@@ -12061,6 +12677,8 @@ export interface components {
             id: number;
             /** @description Who imported it, if anyone did. Its author and its time are then the file's */
             imported_by: string;
+            /** @description It was given to this allele in the other assembly */
+            lifted?: boolean;
             /** Format: double */
             overlap: number;
             /** @description Empty if the class was withdrawn */
@@ -12091,6 +12709,8 @@ export interface components {
             id: number;
             /** @description Who imported it, if anyone did. Its author and its time are then the file's */
             imported_by: string;
+            /** @description It was given to this allele in the other assembly */
+            lifted?: boolean;
             /** @description The gene and the c. name when the verdict was given; may be empty */
             name: string;
             /** @description Empty if the class was withdrawn */
@@ -12105,6 +12725,26 @@ export interface components {
             synthetic: boolean;
             transcript_id: string;
             variant_hash: string;
+        };
+        ReviewSnapshot: {
+            /** @description The computed class */
+            acmg?: string;
+            clinvar?: string[];
+            /** @description The call fails a filter or a threshold */
+            failed?: boolean;
+            /** @description The table of a variant that is not small */
+            form?: string;
+            gene_symbol?: string;
+            genotype_type?: string;
+            hgvsc?: string;
+            hgvsp?: string;
+            marked?: boolean;
+            my_verdict?: string;
+            /** @description It lies outside the analysis's gene set */
+            off_geneset?: boolean;
+            transcript?: string;
+            variant_hash: string;
+            variant_id: string;
         };
         ReviewStanding: {
             /** @description Who is on another side than the verdict: pathogenic, uncertain or benign */
@@ -12253,6 +12893,8 @@ export interface components {
             id: number;
             /** @description Who imported it, if anyone did. Its author and its time are then the file's */
             imported_by: string;
+            /** @description It was given to this allele in the other assembly */
+            lifted?: boolean;
             /** @description Empty if the class was withdrawn */
             pathogenicity: string;
             rationale: string;
@@ -12419,6 +13061,61 @@ export interface components {
             transcript?: string;
             /** @description The allele's coordinates. A hash alone is found only if ClinVar, a recent search or one of the caller's samples has it */
             variant_id?: string;
+        };
+        SecondReview: {
+            analysis: components["schemas"]["AnalysisBrief"];
+            closed_by: string | null;
+            /** Format: date-time */
+            closed_timestamp?: string;
+            /** @description Present once it is handed in */
+            comparison?: components["schemas"]["SecondreviewComparison"];
+            created_by: string;
+            /** Format: date-time */
+            creation_timestamp: string;
+            /** Format: int64 */
+            id: number;
+            /** @description How the disagreements were settled */
+            remark: string;
+            reviewer: string;
+            /**
+             * @description compared while its disagreements wait to be settled
+             * @enum {string}
+             */
+            status: "open" | "compared" | "agreed" | "settled" | "cancelled";
+        };
+        SecondreviewComparison: {
+            /**
+             * Format: int64
+             * @description The number of variants on which they agree
+             */
+            agreements: number;
+            disagreements: components["schemas"]["SecondreviewDisagreement"][];
+        };
+        SecondreviewDisagreement: {
+            first: components["schemas"]["ReviewSnapshot"];
+            /** @description The evidence and the rationale of the first verdict, and of the second */
+            grounds: string[];
+            kinds: ("class" | "report")[];
+            second: components["schemas"]["ReviewSnapshot"];
+            secondary_finding?: boolean;
+        };
+        SecondreviewRequest: {
+            /**
+             * Format: int64
+             * @description One of those who are eligible
+             */
+            reviewer_id: number;
+        };
+        SecondreviewSettlement: {
+            remark: string;
+        };
+        SecondreviewState: {
+            /** @description For the reviewer of an open review: the variants to classify, by name, with the reviewer's own class and mark */
+            checklist: components["schemas"]["ReviewSnapshot"][];
+            /** @description Who can be asked: those who may judge variants and have judged none in this case */
+            eligible: components["schemas"]["AnalysisAssignee"][];
+            /** @description The newest first */
+            reviews: components["schemas"]["SecondReview"][];
         };
         SegregationChromosome: {
             chrom: string;
@@ -14131,6 +14828,7 @@ export interface components {
             /** @description Of the BAM file, if it is available. It answers range requests */
             url?: string;
         };
+        "WithBodyStruct {}Body": Record<string, never>;
     };
     responses: never;
     parameters: never;
@@ -16974,6 +17672,72 @@ export interface operations {
             };
         };
     };
+    getReanalyses: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                hash: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReanalysisHistory"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    reanalyse: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                hash: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AnalysisRecipe"];
+            };
+        };
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReanalysisHistory"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listRepeatVariants: {
         parameters: {
             query?: never;
@@ -17449,6 +18213,64 @@ export interface operations {
             };
         };
     };
+    keepKnownCase: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                hash: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    dropKnownCase: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                hash: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listRunsOfHomozygosity: {
         parameters: {
             query?: never;
@@ -17498,6 +18320,177 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["FamilyMultisample"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getSecondReview: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                hash: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SecondreviewState"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    askForSecondReview: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                hash: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SecondreviewRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SecondreviewState"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancelSecondReview: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                hash: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WithBodyStruct {}Body"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SecondreviewState"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    settleSecondReview: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                hash: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SecondreviewSettlement"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SecondreviewState"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    submitSecondReview: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                hash: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WithBodyStruct {}Body"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SecondreviewState"];
                 };
             };
             /** @description Error */
@@ -23097,6 +24090,208 @@ export interface operations {
             };
         };
     };
+    listReanalyses: {
+        parameters: {
+            query?: {
+                page?: number;
+                pagesize?: number;
+                /** @description Only those that changed something, or failed */
+                changed?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListReanalysis"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    reanalyseAll: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReanalysisAllRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReanalysisTally"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getReanalysisOverview: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReanalysisOverview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listTasks: {
+        parameters: {
+            query?: {
+                page?: number;
+                pagesize?: number;
+                /** @description Those that have ended, in the place of the open ones */
+                closed?: boolean;
+                /** @description Only this analysis's */
+                analysis_hash?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListTask"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    amendForTask: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReportNewAmendment"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReanalysisTask"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    closeTask: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReanalysisClosure"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReanalysisTask"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listReceivedReports: {
         parameters: {
             query?: {
@@ -23361,6 +24556,137 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SiteRelease"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listReleasePreviews: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReanalysisPreview"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    previewRelease: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReanalysisPreviewRequest"];
+            };
+        };
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReanalysisPreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    acceptPreviewItem: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReanalysisAcceptance"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReanalysisTask"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listPreviewItems: {
+        parameters: {
+            query?: {
+                page?: number;
+                pagesize?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListItem"];
                 };
             };
             /** @description Error */
@@ -24295,6 +25621,131 @@ export interface operations {
             };
         };
     };
+    listRevalidations: {
+        parameters: {
+            query?: {
+                page?: number;
+                pagesize?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListRevalidation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revalidate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Revalidation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listKnownCases: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RevalidationKnownCase"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    downloadRevalidation: {
+        parameters: {
+            query?: {
+                lang?: "en" | "tr" | "de" | "vi" | "it" | "es";
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    "Content-Disposition"?: string;
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/pdf": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listRuns: {
         parameters: {
             query?: {
@@ -24684,6 +26135,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SearchAnything"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listSecondReviews: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SecondReview"][];
                 };
             };
             /** @description Error */

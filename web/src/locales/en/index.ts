@@ -15,6 +15,7 @@ import panel from "./panel.json";
 import phenotype from "./phenotype.json";
 import pipeline from "./pipeline.json";
 import quality from "./quality.json";
+import reanalysis from "./reanalysis.json";
 import reference from "./reference.json";
 import report from "./report.json";
 import reportProblems from "./report-problems.json";
@@ -32,6 +33,7 @@ type Texts = typeof panel &
   typeof calls &
   typeof caseTexts &
   typeof judgements &
+  typeof reanalysis &
   typeof reference &
   typeof depth &
   typeof events &
@@ -62,6 +64,7 @@ for (const file of [
   calls,
   caseTexts,
   judgements,
+  reanalysis,
   reference,
   depth,
   events,

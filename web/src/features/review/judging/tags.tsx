@@ -30,15 +30,16 @@ export function DismissalTag({ value }: { value: Variant["dismissal"] }) {
 }
 
 export type Made = Pick<Schemas["ReviewLabel"], "created_by" | "creation_timestamp"> &
-  Partial<Pick<Schemas["ReviewLabel"], "case_id" | "imported_by">>;
+  Partial<Pick<Schemas["ReviewLabel"], "case_id" | "imported_by">> & { lifted?: boolean };
 
 /** Words who judged and when, and in which case or by which import. */
 export function useProvenance() {
   const { t } = useTranslation();
   const byline = useByline();
   const days = useDays();
-  return ({ created_by: author, creation_timestamp: moment, case_id, imported_by: user }: Made) => {
+  const origin = ({ created_by: author, creation_timestamp: moment, case_id, imported_by: user }: Made) => {
     if (user) return t("judging.imported", { author, day: days.text(moment), user });
     return case_id ? t("judging.madeIn", { byline: byline(author, moment), case: case_id }) : byline(author, moment);
   };
+  return (made: Made) => (made.lifted ? t("judging.lifted", { made: origin(made) }) : origin(made));
 }
