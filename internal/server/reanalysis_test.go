@@ -196,6 +196,7 @@ func TestFromPreviewThroughReanalysisToAmendmentAndRevalidation(t *testing.T) {
 		assert.Equal(l, told(items[0].Changes), told(done.Changes), "the preview foretold it")
 		assert.Equal(l, []any{next, "Seen"}, []any{ask[analysis.Analysis](l.user, "GET "+signed, nil).AnnotationName, l.inGene(signed, "DEMO8")["latest_note"]})
 		assert.Equal(l, old, ask[analysis.Metadata](l.user, "GET "+signed+"metadata/?annotation_tag="+done.FromTag, nil).Release)
+		l.refused("409 reanalysis_unchanged_error", "POST "+signed+"reanalysis/", object{}) // it does not fall back to the site's release
 		assert.NotEmpty(l, ask[[]content.Difference](l.user, "GET "+version+"changes/", nil))
 		amendment := fmt.Sprintf("POST report_versions/%d/download/", *ask[reanalysis.Task](l.user, task+"amendment/", reason).AmendmentID)
 		assert.Error(l, l.Call(l.Context(), amendment, nil, nil), "the new class is not confirmed")

@@ -153,7 +153,7 @@ func TestNoMoreIsMarkedThanAReportHolds(t *testing.T) {
 		first := page(1)
 		require.NoError(l, l.db.InTx(l.Context(), func(tx *database.Tx) (err error) {
 			for _, variant := range first {
-				err = errors.Join(err, tx.Exec(l.Context(), `INSERT INTO variants VALUES (?, 'allele', '{}')`, variant["variant_hash"]))
+				err = errors.Join(err, tx.Exec(l.Context(), `INSERT INTO variants (hash, kind, variant_key) VALUES (?, 'allele', '{}')`, variant["variant_hash"]))
 			}
 			return errors.Join(err, tx.Exec(l.Context(), `
 				INSERT INTO report_marks (site_id, case_id, variant_hash, transcript_id, finding_type, pathogenicity, created_by, created_at)

@@ -23,6 +23,7 @@ const tab = (page, name) => page.getByRole("tab", { name }).click();
 const change = (page, gene) => page.getByRole("table", { name: /^Changes in/ }).getByRole("row", { name: gene });
 
 const CALLS = `##fileformat=VCFv4.2
+##contig=<ID=17,length=81195210>
 #CHROM POS ID REF ALT QUAL FILTER INFO FORMAT Ann
 17 7579355 . A C 900 PASS . GT:AD:DP:GQ 0/1:30,30:60:99
 17 41215378 . G A 900 PASS . GT:AD:DP:GQ 0/1:30,30:60:99
@@ -41,6 +42,28 @@ function installReleases(server) {
     writeFileSync(join(folder, "SOURCES.tsv"), [head, ...list].join("\n"));
     execFileSync(BINARY, ["reference", "install", "--from", folder, "--data", server.data], { stdio: "pipe" });
   }
+}
+
+/** Has rita classify the case, in which only BRCA1 is marked, and disagree on TP53. */
+async function reviewBlind(page, rita) {
+  await tab(page, "Second review");
+  await page.getByLabel("Second analyst").selectOption("rita");
+  await press(page, "Ask for a blind review");
+  await expect(page.getByText("Blind review under way")).toBeVisible();
+  await rita.goto(page.url());
+  for (const [gene, verdict] of Object.entries({ BRCA1: "VUS", TP53: "LP" })) {
+    await rita.getByRole("link", { name: gene }).click();
+    const mark = variantRows(rita).filter({ hasText: gene }).getByRole("checkbox");
+    await expect(mark).not.toBeChecked();
+    await mark.check();
+    const button = rita.getByRole("complementary").getByRole("button", { name: verdict, exact: true });
+    await button.click();
+    await expect(button).toHaveAttribute("aria-pressed", "true");
+    await rita.getByRole("link", { name: "Variants to classify" }).click();
+  }
+  await press(rita, "Hand in and compare");
+  await expect(rita.getByRole("table", { name: "Disagreements" }).getByRole("link")).toHaveText(["TP53 c.332T>G"]);
+  await inspect(rita, "second-review");
 }
 
 /** Has rita sign the draft, and returns the text that is then frozen. */
@@ -69,7 +92,7 @@ test("a real change in ClinVar leads from a preview through a reanalysis to an a
   server.addUser("rita", "reviewer");
   await server.start();
   await page.setViewportSize({ width: 1720, height: 900 }); // room for every tab
-  const rita = await browser.newPage();
+  const rita = await (await browser.newContext()).newPage();
   for (const [each, name] of [
     [page, "sam"],
     [rita, "rita"],
@@ -87,6 +110,7 @@ test("a real change in ClinVar leads from a preview through a reanalysis to an a
   await page.getByRole("link", { name: "Ann" }).click();
   const row = (gene) => variantRows(page).filter({ hasText: gene });
   await row("BRCA1").getByRole("checkbox").check();
+  await reviewBlind(page, rita);
   await tab(page, "Report 1");
   const first = await signAndFreeze(page, rita);
   expect(first).toMatch(/BRCA1.*c\.5165C>T.*Signed electronically by rita/);
@@ -122,28 +146,7 @@ test("a real change in ClinVar leads from a preview through a reanalysis to an a
     /supersedes version 1.*Reanalysis with reference release.*TP53 c\.332T>G/,
   );
   await expect(page.getByText("Superseded", { exact: true })).toBeVisible();
-
-  await tab(page, "Second review");
-  await page.getByLabel("Second analyst").selectOption("rita");
-  await press(page, "Ask for a blind review");
-  await expect(page.getByText("Blind review under way")).toBeVisible();
-  await rita.goto(page.url());
-  await rita.reload();
-  for (const [gene, verdict] of Object.entries({ BRCA1: "VUS", TP53: "LB" })) {
-    await rita.getByRole("link", { name: gene }).click();
-    await expect(variantRows(rita).getByRole("checkbox", { checked: false })).toHaveCount(gene === "BRCA1" ? 2 : 1);
-    await variantRows(rita).filter({ hasText: gene }).getByRole("checkbox").check();
-    const button = rita.getByRole("complementary").getByRole("button", { name: verdict, exact: true });
-    await button.click();
-    await expect(button).toHaveAttribute("aria-pressed", "true");
-    await rita.getByRole("link", { name: "Variants to classify" }).click();
-  }
-  await press(rita, "Hand in and compare");
-  await expect(rita.getByRole("table", { name: "Disagreements" }).getByRole("link")).toHaveText(["TP53 c.332T>G"]);
-  await rita.close();
-  await page.reload();
-  await expect(page.getByText("Disagreements to settle")).toBeVisible();
-  await inspect(page, "second-review");
+  await rita.context().close();
 
   await goTo(page, "Settings");
   await newer.click();

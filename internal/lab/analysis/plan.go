@@ -19,7 +19,7 @@ import (
 
 // Recipe says what a further annotation is made with.
 type Recipe struct {
-	Release string       `json:"release,omitempty" maxLength:"100" doc:"The one that the site uses, if it is left out"`
+	Release string       `json:"release,omitempty" maxLength:"100" doc:"If it is left out, the one that the site uses, or the analysis's own if that is newer"`
 	Rules   acmg.RuleSet `json:"rules,omitempty" enum:"standard,clingen" doc:"The site's, if it is left out"`
 	GeneSet string       `json:"geneset,omitempty" maxLength:"200" doc:"A gene set's name. The newest version of the analysis's own, if it is left out"`
 }
@@ -48,6 +48,8 @@ type planKey struct {
 
 type planBasis struct {
 	release *reference.Manifest
+	// newer holds the releases that were installed after that one, unless it was asked for.
+	newer   reference.Manifests
 	options annotate.Options
 	sets    []upload.GeneSet
 }
@@ -63,7 +65,10 @@ func (p *Planner) basis(ctx context.Context, a *Analysis) (b planBasis, err erro
 		return b, nil
 	}
 	if p.Release == "" {
-		b.release, err = sites.Release(ctx, a.SiteID, a.Assembly, a.Synthetic)
+		if b.release, err = sites.Release(ctx, a.SiteID, a.Assembly, a.Synthetic); err == nil {
+			b.newer, err = sites.Catalog.List()
+			b.newer = slices.DeleteFunc(b.newer, func(m *reference.Manifest) bool { return !m.Created.After(b.release.Created) })
+		}
 	} else {
 		b.release, err = sites.Catalog.Get(p.Release)
 	}
@@ -118,7 +123,8 @@ func (p *Planner) Plan(ctx context.Context, a *Analysis) (plan Plan, err error) 
 	if err != nil {
 		return plan, err
 	}
-	plan = Plan{Release: b.release, Options: b.options, Differs: []string{}}
+	own := b.newer.Find(func(m *reference.Manifest) bool { return m.ID == current.ReleaseID })
+	plan = Plan{Release: cmp.Or(own, b.release), Options: b.options, Differs: []string{}}
 	plan.Options.Thresholds = a.Parameters.Thresholds()
 	plan.GeneSet, err = p.geneSet(a, b.sets)
 	note := func(what string, differs bool) {
@@ -128,7 +134,7 @@ func (p *Planner) Plan(ctx context.Context, a *Analysis) (plan Plan, err error) 
 	}
 	was := current.Options.V
 	note("software", current.Outdated() || was.RulesVersion != plan.Options.RulesVersion)
-	note("release", current.ReleaseID != b.release.ID)
+	note("release", current.ReleaseID != plan.Release.ID)
 	note("rules", was.RuleSet() != plan.Options.RuleSet())
 	was.Rules, was.RulesVersion = plan.Options.Rules, plan.Options.RulesVersion
 	note("settings", was.Digest() != plan.Options.Digest())

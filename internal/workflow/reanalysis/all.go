@@ -16,7 +16,7 @@ import (
 
 // AllRequest asks for the reanalysis of every finished case that it would change.
 type AllRequest struct {
-	Release     string       `json:"release,omitempty" maxLength:"100" doc:"The one that the site uses for each assembly, if it is left out"`
+	Release     string       `json:"release,omitempty" maxLength:"100" doc:"If it is left out, the one that the site uses for each assembly, or a case's own if that is newer"`
 	Rules       acmg.RuleSet `json:"rules,omitempty" enum:"standard,clingen" doc:"The site's, if it is left out"`
 	Undiagnosed bool         `json:"only_undiagnosed,omitempty"`
 	DryRun      bool         `json:"dry_run,omitempty" doc:"Count the cases, and queue none"`

@@ -56,7 +56,11 @@ func (s *Service) rerun(ctx context.Context, known *Rerun, a *analysis.Analysis,
 	if err != nil {
 		return err
 	}
-	plan, err := s.Analyses.Planner(analysis.Recipe{}).Plan(ctx, before)
+	release, err := s.Analyses.Sites.Release(ctx, a.SiteID, a.Assembly, a.Synthetic)
+	if err != nil {
+		return err
+	}
+	plan, err := s.Analyses.Planner(analysis.Recipe{Release: release.ID}).Plan(ctx, before)
 	if err != nil {
 		return err
 	}

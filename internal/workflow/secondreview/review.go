@@ -62,7 +62,7 @@ func (s *Service) read(ctx context.Context, caller identity.Caller, condition st
 type State struct {
 	Reviews   []SecondReview      `json:"reviews" doc:"The newest first"`
 	Checklist []review.Snapshot   `json:"checklist" doc:"For the reviewer of an open review: the variants to classify, by name, with the reviewer's own class and mark"`
-	Eligible  []analysis.Assignee `json:"eligible" doc:"Who can be asked: those who may judge variants and have judged none in this case"`
+	Eligible  []analysis.Assignee `json:"eligible" doc:"Who can be asked: those who may judge variants and have worked on neither this case nor its report"`
 }
 
 // State returns that of an analysis.
@@ -100,7 +100,7 @@ func (s *Service) eligible(ctx context.Context, caller identity.Caller, a *analy
 	users, err := s.Analyses.Assignees(ctx, a.SiteID)
 	err = errors.Join(err, s.DB.Select(ctx, &involved, `
 		SELECT actor_id FROM audit_events WHERE case_id = ? AND actor_id IS NOT NULL
-			AND object_kind IN ('verdict', 'report_mark', 'dismissal', 'case_evidence', 'dosage_evidence', 'oncogenicity_evidence')
+			AND object_kind IN ('verdict', 'report_mark', 'dismissal', 'case_evidence', 'dosage_evidence', 'oncogenicity_evidence', 'report_version')
 		UNION SELECT reviewer_id FROM second_reviews WHERE analysis_id = ?`, a.CaseID, a.ID))
 	return slices.DeleteFunc(users, func(u analysis.Assignee) bool { return u.ID == caller.UserID || slices.Contains(involved, u.ID) }), err
 }

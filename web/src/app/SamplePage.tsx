@@ -195,9 +195,9 @@ function Sample({ analysis }: { analysis: Analysis }) {
             {t("sample.origin")}
           </Tabs.Tab>
           {tumour && inherited}
+          <Tabs.Tab value="timeline">{t("audit.timeline")}</Tabs.Tab>
           <Tabs.Tab value="second">{t("second.title")}</Tabs.Tab>
           <Tabs.Tab value="reanalysis">{t("route.reanalysis")}</Tabs.Tab>
-          <Tabs.Tab value="timeline">{t("audit.timeline")}</Tabs.Tab>
         </TabRow>
         <Tabs.Panel value={tab}>
           <WithViewer analysis={analysis}>
