@@ -1,6 +1,7 @@
 import { Group, Spoiler, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
+import { wording } from "@/features/phenotype/queries";
 import { Section } from "@/features/review/drawer/Section";
 import { api, body } from "@/lib/api/client";
 import { errorText } from "@/lib/i18n";
@@ -10,7 +11,7 @@ import { type Named, subjectOf } from "../queries";
 /** The signs of the gene's diseases, the most widely shared first. */
 export function Signs({ named }: { named: Named }) {
   const { t } = useTranslation();
-  const params = { path: { variant_hash: named.variant_hash }, query: subjectOf(named) };
+  const params = { path: { variant_hash: named.variant_hash }, query: { ...subjectOf(named), ...wording() } };
   const { data, error } = useQuery({
     queryKey: ["variant phenotypes", params],
     queryFn: () => body(api.GET("/api/v1/variants/{variant_hash}/phenotypes/", { params })),
