@@ -28,6 +28,7 @@ func serveCommand(data *string) *cobra.Command {
 	p, flags := daemonFlags(command, data), command.Flags()
 	address := flags.String("listen", "127.0.0.1:8080", "the address to listen on")
 	withDemo := flags.Bool("demo", false, "add a demo site and invented cases to an empty data folder")
+	demoCases := flags.String("demo-cases", "all", "the cases of --demo: all, which has one of each kind, or basic")
 	noJobs := flags.Bool("no-jobs", false, "leave the jobs to workers")
 	certificate := flags.String("tls-cert", "", "serve HTTPS with this PEM certificate chain, which is read again when it changes")
 	key := flags.String("tls-key", "", "its PEM key")
@@ -37,6 +38,10 @@ func serveCommand(data *string) *cobra.Command {
 		} else if *noJobs {
 			p.role = server.RequestsOnly
 		}
+		if *demoCases != "all" && *demoCases != "basic" {
+			return fmt.Errorf("--demo-cases is all or basic, not %q", *demoCases)
+		}
+		fullDemo := *demoCases == "all" && !*noJobs // it waits for its analyses
 		secure, err := tlsConfig(*certificate, *key)
 		if err != nil {
 			return err
@@ -51,7 +56,7 @@ func serveCommand(data *string) *cobra.Command {
 			listener, page = tls.NewListener(listener, secure), strings.Replace(page, "http", "https", 1)
 		}
 		return p.run(c, func(r running) error {
-			if err := errors.Join(announceSignIn(c, r, page, *withDemo), announceReference(c, r.Catalog)); err != nil {
+			if err := errors.Join(announceSignIn(c, r, page, *withDemo, fullDemo), announceReference(c, r.Catalog)); err != nil {
 				return err
 			} else if !panel.IsBuilt() {
 				c.PrintErrln(panel.Missing)
@@ -63,13 +68,13 @@ func serveCommand(data *string) *cobra.Command {
 	return command
 }
 
-func announceSignIn(c *cobra.Command, r running, page string, withDemo bool) error {
+func announceSignIn(c *cobra.Command, r running, page string, withDemo, fullDemo bool) error {
 	used, err := site.Any(c.Context(), r.db.Conn)
 	switch {
 	case err != nil:
 		return err
 	case withDemo && !used:
-		return r.Demo.Seed(c.Context(), func(password string) {
+		return r.Demo.Seed(c.Context(), fullDemo, func(password string) {
 			c.Printf("Username:   %s\nPassword:   %s\n", demo.Username, password)
 		})
 	case withDemo:

@@ -24,8 +24,10 @@ func Serve(ctx context.Context, binary, dataDir string, flags ...string) (*Serve
 	return Start(exec.CommandContext(ctx, binary, append([]string{"serve", "--data", dataDir, "--listen", "127.0.0.1:0"}, flags...)...))
 }
 
-// Start runs a server or a worker, and waits until it has said that it is up.
+// Start runs a server or a worker, and waits until it has said that it is up. Its demo has the basic cases, unless a flag
+// asks for all.
 func Start(command *exec.Cmd) (*Server, error) {
+	command.Env = append(command.Environ(), "VARIANTRY_DEMO_CASES=basic")
 	if command.Stderr == nil {
 		command.Stderr = os.Stderr
 	}

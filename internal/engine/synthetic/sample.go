@@ -1,7 +1,6 @@
 package synthetic
 
 import (
-	"bufio"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/variantry/variantry/internal/engine/ingest"
+	"github.com/variantry/variantry/internal/genetics/transcript"
 	"github.com/variantry/variantry/internal/genome"
 )
 
@@ -24,25 +24,71 @@ type Sample struct {
 	PrivatePerGene float64
 }
 
+const haplotypeCaller = "HaplotypeCaller (imitated)"
+
 // WriteSample writes a sample as a gzip VCF that is marked as invented.
 func (w *World) WriteSample(out io.Writer, sample Sample) error {
-	compressed := gzip.NewWriter(out)
-	text := bufio.NewWriter(compressed)
 	random := rand.New(rand.NewPCG(w.seed, sample.Seed))
-	header := fmt.Appendf(nil, "##fileformat=VCFv4.2\n##%s=%d\n##source=HaplotypeCaller (imitated)\n", ingest.InventedKey, w.seed)
-	for contig := genome.Contig(1); contig <= genome.Mitochondrion; contig++ {
-		header = fmt.Appendf(header, "##contig=<ID=%s,length=%d>\n", contig, Assembly.Length(contig))
-	}
-	_, err := text.Write(fmt.Appendf(header, "%s#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\t%s\n", formatLines, sample.Name))
+	var records []string
 	for _, l := range w.loci {
 		calls := l.draw(random, sample)
 		for _, position := range slices.Sorted(maps.Keys(calls)) {
-			if err == nil {
-				_, err = text.WriteString(calls[position].record(random))
-			}
+			records = append(records, calls[position].record(random))
 		}
 	}
-	return errors.Join(err, text.Flush(), compressed.Close())
+	return w.writeVCF(out, haplotypeCaller, sample.Name, records)
+}
+
+// WriteGenomic writes a sample as a gVCF, in which the second exon of one gene has almost no reads.
+func (w *World) WriteGenomic(out io.Writer, sample Sample, gapGene int) error {
+	random := rand.New(rand.NewPCG(w.seed, sample.Seed))
+	var records []string
+	for _, l := range w.loci {
+		calls, next, gap := l.draw(random, sample), l.start, transcript.Span{}
+		if l.number == gapGene {
+			gap = l.model.Exons[1]
+		}
+		cover := func(end, depth int) {
+			if next <= end {
+				records = append(records, fmt.Sprintf("%s\t.\t.\tEND=%d\tGT:DP:GQ\t0/0:%d:%d", l.symbolic(next, "NON_REF"), end, depth, min(99, 3*depth)))
+				next = end + 1
+			}
+		}
+		for position := l.start; position < l.start+len(l.bases); position++ {
+			if c, called := calls[position]; position == gap.Start {
+				cover(position-1, 70)
+				cover(gap.End, 2)
+			} else if called && position >= next {
+				cover(position-1, 70)
+				records, next = append(records, c.record(random)), position+1
+			}
+		}
+		cover(l.start+len(l.bases)-1, 70)
+	}
+	return w.writeVCF(out, haplotypeCaller, sample.Name, records)
+}
+
+// writeVCF writes a gzip VCF that is marked as invented. Several samples are parted by tabs.
+func (w *World) writeVCF(out io.Writer, caller, samples string, records []string, headerLines ...string) error {
+	text := fmt.Appendf(nil, "##fileformat=VCFv4.2\n##%s=%d\n##source=%s\n", ingest.InventedKey, w.seed, caller)
+	for contig := genome.Contig(1); contig <= genome.Mitochondrion; contig++ {
+		text = fmt.Appendf(text, "##contig=<ID=%s,length=%d>\n", contig, Assembly.Length(contig))
+	}
+	for _, line := range headerLines {
+		text = fmt.Appendf(text, "##%s\n", line)
+	}
+	text = fmt.Appendf(text, "%s#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\t%s\n", formatLines, samples)
+	for _, record := range records {
+		text = append(append(text, record...), '\n')
+	}
+	compressed := gzip.NewWriter(out)
+	_, err := compressed.Write(text)
+	return errors.Join(err, compressed.Close())
+}
+
+// site returns a record's columns up to ALT.
+func site(a genome.Allele) string {
+	return fmt.Sprintf("%s\t%d\t.\t%s\t%s", a.Contig, a.Position, a.Ref, a.Alt)
 }
 
 const formatLines = `##FORMAT=<ID=GT,Number=1,Type=String,Description="Genotype">
@@ -81,11 +127,15 @@ func (l *locus) draw(random *rand.Rand, sample Sample) map[int]call {
 }
 
 func (c call) record(random *rand.Rand) string {
+	genotype, altDepth := sequenced(random, c.copies)
+	return fmt.Sprintf("%s\t%d\tPASS\t.\tGT:AD:DP:GQ\t%s", site(c.Allele), 28*altDepth, genotype)
+}
+
+// sequenced returns a sample's column for so many copies of an allele, and the allele's reads.
+func sequenced(random *rand.Rand, copies int) (column string, altDepth int) {
 	depth := 30 + random.IntN(110)
-	genotype, altDepth := "1/1", depth
-	if c.copies == 1 {
-		genotype, altDepth = "0/1", depth*(40+random.IntN(20))/100
+	if altDepth = depth * copies / 2; copies == 1 {
+		altDepth = depth * (40 + random.IntN(20)) / 100
 	}
-	return fmt.Sprintf("%s\t%d\t.\t%s\t%s\t%d\tPASS\t.\tGT:AD:DP:GQ\t%s:%d,%d:%d:99\n",
-		c.Contig, c.Position, c.Ref, c.Alt, 28*altDepth, genotype, depth-altDepth, altDepth, depth)
+	return fmt.Sprintf("%s:%d,%d:%d:99", []string{"0/0", "0/1", "1/1"}[copies], depth-altDepth, altDepth, depth), altDepth
 }

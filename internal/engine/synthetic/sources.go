@@ -11,6 +11,11 @@ import (
 	"github.com/variantry/variantry/internal/engine/reference"
 )
 
+const vcfHeader = "##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n"
+
+// source is a row of the source list, with its file.
+type source struct{ kind, name, path, content string }
+
 // Install builds the world's release, or returns it if it is there already.
 func (w *World) Install(ctx context.Context, catalog *reference.Catalog) (*reference.Manifest, error) {
 	folder, err := os.MkdirTemp("", "variantry-synthetic-*")
@@ -26,7 +31,6 @@ func (w *World) Install(ctx context.Context, catalog *reference.Catalog) (*refer
 
 // WriteSources writes a source list and its files, in the formats of the real ones.
 func (w *World) WriteSources(folder string) error {
-	const vcfHeader = "##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n"
 	var fasta, scope bytes.Buffer
 	genes, clinical, frequencies := bytes.NewBufferString("##gff-version 3\n"), bytes.NewBufferString(vcfHeader), bytes.NewBufferString(vcfHeader)
 	for _, l := range w.loci {
@@ -47,6 +51,12 @@ func (w *World) WriteSources(folder string) error {
 	}
 	if err := w.writePhenotypes(folder, list); err != nil {
 		return err
+	}
+	for _, s := range w.further {
+		fmt.Fprintf(list, "%s\t%s\t%s\tseed %d\t%s\tcomplete\n", s.kind, Assembly, s.name, w.seed, s.path)
+		if err := os.WriteFile(filepath.Join(folder, s.path), []byte(s.content), 0o600); err != nil {
+			return err
+		}
 	}
 	for name, content := range map[string]*bytes.Buffer{
 		reference.ListName: list, "sequence.fa": &fasta, "scope.bed": &scope, "genes.gff3": genes,
@@ -78,12 +88,12 @@ func (l *locus) writeGene(out *bytes.Buffer) {
 func (l *locus) writeKnown(clinical, frequencies *bytes.Buffer) {
 	const alleleNumber = 100_000
 	for _, v := range l.known {
-		site := fmt.Sprintf("%s\t%d\t.\t%s\t%s\t.\tPASS\t", v.Contig, v.Position, v.Ref, v.Alt)
+		columns := site(v.Allele) + "\t.\tPASS\t"
 		fmt.Fprintf(frequencies, "%sAC=%.0f;AN=%d;nhomalt=%.0f\n",
-			site, math.Ceil(v.frequency*alleleNumber), alleleNumber, math.Floor(v.frequency*v.frequency*alleleNumber/2))
+			columns, math.Ceil(v.frequency*alleleNumber), alleleNumber, math.Floor(v.frequency*v.frequency*alleleNumber/2))
 		if v.significance != "" {
 			fmt.Fprintf(clinical, "%sCLNSIG=%s;CLNREVSTAT=criteria_provided,_multiple_submitters,_no_conflicts;CLNDN=Invented_condition_%d\n",
-				site, v.significance, l.number)
+				columns, v.significance, l.number)
 		}
 	}
 }

@@ -19,6 +19,8 @@ const Assembly = genome.GRCh38
 type World struct {
 	seed uint64
 	loci []*locus
+	// further are sources beyond those of every world.
+	further []source
 }
 
 // locus is one gene with its flanks.
@@ -39,6 +41,13 @@ type knownVariant struct {
 
 // Demo returns the world of the demo.
 func Demo() *World { return New(1, 120) }
+
+// FullDemo returns the same world, with knowledge on cancer, dosage and repeats.
+func FullDemo() *World {
+	w := Demo()
+	w.further = slices.Concat(w.cancerSources(), w.eventSources())
+	return w
+}
 
 // New invents a world with up to 20,000 genes. The same arguments give the same world.
 func New(seed uint64, genes int) *World {

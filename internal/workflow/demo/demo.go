@@ -9,7 +9,10 @@ import (
 	"github.com/variantry/variantry/internal/engine/synthetic"
 	"github.com/variantry/variantry/internal/lab/account"
 	"github.com/variantry/variantry/internal/lab/analysis"
+	"github.com/variantry/variantry/internal/lab/family"
 	"github.com/variantry/variantry/internal/lab/person"
+	"github.com/variantry/variantry/internal/lab/report"
+	"github.com/variantry/variantry/internal/lab/review"
 	"github.com/variantry/variantry/internal/lab/site"
 	"github.com/variantry/variantry/internal/lab/upload"
 	"github.com/variantry/variantry/internal/platform/api"
@@ -27,6 +30,9 @@ type Service struct {
 	Accounts *account.Service
 	Uploads  *upload.Service
 	Analyses *analysis.Service
+	Families *family.Service
+	Review   *review.Service
+	Reports  *report.Service
 }
 
 type demoCase struct {
@@ -41,12 +47,16 @@ var cases = []demoCase{
 }
 
 // Seed adds the demo if the installation has no site, and otherwise does nothing. It hands over the new account's
-// password as soon as the account exists, so that an interruption cannot lose it.
-func (s *Service) Seed(ctx context.Context, announce func(password string)) error {
+// password as soon as the account exists, so that an interruption cannot lose it. The full demo adds a case of each
+// kind to the three plain ones, and needs the jobs to be running.
+func (s *Service) Seed(ctx context.Context, full bool, announce func(password string)) error {
 	if used, err := site.Any(ctx, s.DB.Conn); err != nil || used {
 		return err
 	}
 	world := synthetic.Demo()
+	if full {
+		world = synthetic.FullDemo()
+	}
 	if _, err := world.Install(ctx, s.Sites.Catalog); err != nil {
 		return err
 	}
@@ -64,7 +74,10 @@ func (s *Service) Seed(ctx context.Context, announce func(password string)) erro
 	for i := 0; i < len(cases) && err == nil; i++ {
 		err = s.addCase(ctx, caller, world, run.ID, i)
 	}
-	return err
+	if err != nil || !full {
+		return err
+	}
+	return tour{s, caller, world}.add(ctx)
 }
 
 func (s *Service) addCase(ctx context.Context, caller identity.Caller, world *synthetic.World, uploadID int64, i int) error {

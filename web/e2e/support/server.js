@@ -41,6 +41,7 @@ export class Server {
   async start(...flags) {
     this.process = spawn(BINARY, ["serve", "--data", this.data, "--listen", this.address, ...flags], {
       stdio: ["ignore", "pipe", "inherit"],
+      env: { ...process.env, VARIANTRY_DEMO_CASES: "basic" },
     });
     for await (const line of createInterface(this.process.stdout)) {
       const [, label, value] = /^(.*?): *(.*)$/.exec(line);
