@@ -149,7 +149,7 @@ func multiply(ctx context.Context, dir datadir.Dir, size int) (calls int, err er
 
 // copyRecords repeats the one row of each of an analysis's tables. n is the number of the copy.
 func copyRecords(ctx context.Context, tx *database.Tx, size int) error {
-	for _, name := range []string{"people", "samples", "cases", "storage_objects", "sequences", "sequence_files", "analyses", "annotations", "variant_files"} {
+	for _, name := range []string{"people", "samples", "cases", "case_members", "storage_objects", "sequences", "sequence_files", "analyses", "annotations", "variant_files"} {
 		var columns []string
 		if err := tx.Select(ctx, &columns, `SELECT name FROM pragma_table_info(?)`, name); err != nil {
 			return err
