@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/variantry/variantry/internal/engine/ingest"
 	"github.com/variantry/variantry/internal/engine/reference"
 	"github.com/variantry/variantry/internal/engine/synthetic"
 	"github.com/variantry/variantry/internal/genome"
@@ -23,6 +24,7 @@ import (
 	"github.com/variantry/variantry/internal/lab/report"
 	"github.com/variantry/variantry/internal/lab/report/content"
 	"github.com/variantry/variantry/internal/lab/review"
+	"github.com/variantry/variantry/internal/lab/upload"
 	"github.com/variantry/variantry/internal/platform/api"
 	"github.com/variantry/variantry/internal/platform/database"
 	"github.com/variantry/variantry/internal/platform/identity"
@@ -233,6 +235,38 @@ func TestFromPreviewThroughReanalysisToAmendmentAndRevalidation(t *testing.T) {
 
 		admin.do("POST "+signed+"person/erasure/", object{"analyses": []string{done.Hash}, "confirmation": done.CaseLabel})
 		assert.Len(l, ask[api.List[revalidation.Revalidation]](l.user, "GET revalidation/", nil).Results[0].Cases, 1)
+	})
+}
+
+func TestAPreviewWeighsLargerVariantsAndTumoursAndNamesWhatItCannotRead(t *testing.T) {
+	eachLab(t, func(l lab) {
+		k := l.knowledge()
+		k.release(nil)
+		var paths []string
+		for _, kind := range []upload.Type{upload.GermlineVCF, upload.SomaticVCF} {
+			started := l.start(kind, nil)
+			l.send(started, "a.vcf.gz", compress(regexp.MustCompile(`##`+ingest.InventedKey+`.*\n`).ReplaceAllString(sample("S"), "")))
+			l.send(started, "cnv.csv", []byte("chromosome,start,end,type\n1,90000000,90500000,deletion\n"))
+			paths = append(paths, "analyses/"+l.await(l.submit(started, object{})[0]).Hash+"/")
+			l.undiagnosed(paths[len(paths)-1])
+		}
+		l.undiagnosed(k.carrier("DAMAGED", "hg38", "7 Pathogenic"))
+		var key string
+		require.NoError(l, l.db.Get(l.Context(), &key, `SELECT blob_key FROM variant_files WHERE analysis_id = 3`))
+		require.NoError(l, os.WriteFile(filepath.Join(l.dir.Files(), key), []byte("damaged"), 0o600))
+
+		k.write("syndromes.bed", "1\t90100000\t90400000\tAn invented syndrome\tloss\n")
+		k.write("SOURCES.tsv", k.read("SOURCES.tsv")+"syndromes\tGRCh38\tSyndromes\t1\tsyndromes.bed\tcomplete\n")
+		next := k.release(nil)
+		l.do("POST release_previews/", object{"release": next})
+		l.settle()
+		items := ask[api.List[reanalysis.Item]](l.user, "GET release_previews/1/items/", nil).Results
+		require.GreaterOrEqual(l, len(items), 2)
+		assert.Equal(l, []string{"DAMAGED", "reanalysis_failed_error"}, []string{items[0].SampleName, items[0].Failure.Code})
+		require.Len(l, items[1].Changes, 1)
+		assert.Equal(l, []string{"cnv", "P"}, []string{items[1].Changes[0].After.Form, items[1].Changes[0].After.Class})
+		assert.Equal(l, items[1].Changes, l.reanalyse(paths[0], object{"release": next}).Changes)
+		assert.Equal(l, "done", l.reanalyse(paths[1], object{"release": next}).Status)
 	})
 }
 

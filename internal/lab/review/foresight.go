@@ -7,6 +7,7 @@ import (
 	"hash/maphash"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/variantry/variantry/internal/engine/annotate"
 	"github.com/variantry/variantry/internal/engine/events"
@@ -23,15 +24,17 @@ import (
 )
 
 // Foresight says what a release would make of stored variants, without annotating a sample anew. People share most of their
-// alleles, so it classifies each once. One goroutine at a time may use it.
+// alleles, so it classifies each once. It is safe for concurrent use.
 type Foresight struct {
-	release   *reference.Release
-	options   annotate.Options
-	annotator *annotate.Annotator
-	seed      maphash.Seed
+	release    *reference.Release
+	options    annotate.Options
+	annotators sync.Pool
+	seed       maphash.Seed
 	// inClinVar holds at least the alleles that the release's ClinVar calls pathogenic.
 	inClinVar map[uint64]bool
-	seen      map[uint64]standingBy
+
+	mutex sync.RWMutex
+	seen  map[uint64]standingBy
 }
 
 // standingBy says who calls a variant pathogenic.
@@ -43,7 +46,8 @@ const mostSeen = 2 << 20
 // NewForesight reads the release's ClinVar once.
 func NewForesight(release *reference.Release, options annotate.Options) (*Foresight, error) {
 	options.Thresholds = ingest.Thresholds{}
-	f := &Foresight{release, options, annotate.NewAnnotator(release, options), maphash.MakeSeed(), map[uint64]bool{}, map[uint64]standingBy{}}
+	f := &Foresight{release: release, options: options, seed: maphash.MakeSeed(), inClinVar: map[uint64]bool{}, seen: map[uint64]standingBy{}}
+	f.annotators.New = func() any { return annotate.NewAnnotator(release, options) }
 	return f, release.EachClinVar(func(allele genome.Allele, record *clinvar.Record) {
 		if record.Pathogenic() {
 			f.inClinVar[maphash.String(f.seed, allele.String())] = true
@@ -63,8 +67,34 @@ func (f *Foresight) onlyClinVarDiffers(stored *analysis.Annotation, manifest *re
 }
 
 func (f *Foresight) annotate(call storedCall) (annotate.Variant, error) {
+	annotator := f.annotators.Get().(*annotate.Annotator)
+	defer f.annotators.Put(annotator)
 	call = call.aligned(f.release)
-	return call.annotate(f.annotator)
+	return call.annotate(annotator)
+}
+
+// standing takes a call as the variant store spells it.
+func (f *Foresight) standing(text string) (standingBy, error) {
+	key := maphash.String(f.seed, text)
+	f.mutex.RLock()
+	now, seen := f.seen[key]
+	if f.mutex.RUnlock(); seen {
+		return now, nil
+	}
+	var call storedCall
+	call.ID, call.Flags, call.With = variantstore.SplitCall(strings.Clone(text))
+	v, err := f.annotate(call)
+	if err != nil {
+		return now, err
+	}
+	now = standingBy{Pathogenic(classOf(&v)), v.ClinVar != nil && v.ClinVar.Pathogenic()}
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if len(f.seen) >= mostSeen {
+		clear(f.seen)
+	}
+	f.seen[key] = now
+	return now, nil
 }
 
 func classOf(v *annotate.Variant) string {
@@ -78,20 +108,8 @@ func (f *Foresight) sift(ctx context.Context, table *variantstore.Table, onlyCli
 		if err != nil || onlyClinVar && !contends && !f.inClinVar[maphash.String(f.seed, id)] {
 			return
 		}
-		key := maphash.String(f.seed, text)
-		now, seen := f.seen[key]
-		if !seen {
-			var call storedCall
-			var v annotate.Variant
-			call.ID, call.Flags, call.With = variantstore.SplitCall(strings.Clone(text))
-			if v, err = f.annotate(call); err != nil {
-				return
-			} else if len(f.seen) >= mostSeen {
-				clear(f.seen)
-			}
-			now = standingBy{Pathogenic(classOf(&v)), v.ClinVar != nil && v.ClinVar.Pathogenic()}
-			f.seen[key] = now
-		}
+		var now standingBy
+		now, err = f.standing(text)
 		// The stored number has ACMG's class, and not a tumour's.
 		if now.program && (f.options.Somatic || stored.Class.Side() <= 0) || now.clinVar && !stored.ClinVar {
 			hashes = append(hashes, callOf(id).Hash(f.release.Assembly))

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/variantry/variantry/internal/engine/annotate"
 	"github.com/variantry/variantry/internal/engine/events"
 	"github.com/variantry/variantry/internal/engine/field"
 	"github.com/variantry/variantry/internal/engine/interpret"
@@ -15,6 +16,8 @@ import (
 	"github.com/variantry/variantry/internal/genetics/acmg"
 	"github.com/variantry/variantry/internal/genetics/oncology"
 	"github.com/variantry/variantry/internal/lab/analysis"
+	"github.com/variantry/variantry/internal/lab/person"
+	"github.com/variantry/variantry/internal/platform/identity"
 )
 
 // Snapshot is what is said of a variant of any size at one time. It is stored, so fields are only ever added.
@@ -131,7 +134,11 @@ func (s *Service) withWholeTable(ctx context.Context, a *analysis.Analysis, use 
 	if err != nil {
 		return err
 	}
-	return use(table)
+	details, err := person.CaseDetails(ctx, s.DB.Conn, identity.System(a.SiteID), a.CaseID)
+	if err != nil {
+		return err
+	}
+	return use(table.In(variantstore.View{Male: details.Sex == string(annotate.Male)}))
 }
 
 // Snapshots returns, by hash, those of some variants that an analysis has. They may hold refused secondary findings.

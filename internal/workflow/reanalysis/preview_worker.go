@@ -3,11 +3,14 @@ package reanalysis
 import (
 	"context"
 	"fmt"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/riverqueue/river"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/variantry/variantry/internal/engine/ingest"
 	"github.com/variantry/variantry/internal/lab/analysis"
@@ -28,6 +31,8 @@ const previewStep = 10 * time.Second
 type sights struct {
 	mutex     sync.Mutex
 	previewID int64
+	// planning guards the rest within a step.
+	planning  sync.Mutex
 	planner   *analysis.Planner
 	byOptions map[string]*review.Foresight
 }
@@ -58,7 +63,7 @@ func (s *Service) preview(ctx context.Context, job *river.Job[jobs.Preview]) err
 
 // step looks at cases for a while, and reports whether some are left.
 func (s *Service) step(ctx context.Context, p *Preview) (bool, error) {
-	const batch = 25
+	const batch = 50
 	release, err := s.Analyses.Sites.Catalog.Used(p.Release)
 	if err != nil {
 		return false, err
@@ -80,22 +85,40 @@ func (s *Service) step(ctx context.Context, p *Preview) (bool, error) {
 		if err != nil {
 			return false, err
 		}
-		var items []Item
-		for i := 0; i < len(analyses) && (i == 0 || time.Now().Before(until)); i++ {
-			item, err := s.foresee(ctx, &analyses[i])
-			if err != nil && (ctx.Err() != nil || outage.Of(err) != nil) {
-				return false, err
-			} else if err != nil { // one damaged case must neither stop the others nor pass for unaffected
-				s.Logger.Error("previewing a case failed", "analysis", analyses[i].ID, "error", err)
-				item.Failure = errFailed
-			}
-			items = append(items, item)
+		items, err := s.foreseeSome(ctx, analyses, until)
+		if err != nil {
+			return false, err
 		}
 		if current, err := s.advance(ctx, p, items); err != nil || !current {
 			return false, err
 		}
 	}
 	return true, nil
+}
+
+// foreseeSome looks at the first of some cases, and at as many more as it can start in time.
+func (s *Service) foreseeSome(ctx context.Context, analyses []analysis.Analysis, until time.Time) ([]Item, error) {
+	var group errgroup.Group
+	group.SetLimit(min(runtime.GOMAXPROCS(0), 4))
+	items, started := make([]Item, len(analyses)), 0
+	for ; started < len(analyses) && (started == 0 || time.Now().Before(until)); started++ {
+		a, item := &analyses[started], &items[started]
+		item.AnalysisID = a.ID
+		group.Go(func() (err error) {
+			defer func() {
+				if cause := recover(); cause != nil {
+					err = fmt.Errorf("%v\n%s", cause, debug.Stack())
+				}
+				if err != nil && ctx.Err() == nil && outage.Of(err) == nil { // one damaged case must neither stop the others nor pass for unaffected
+					s.Logger.Error("previewing a case failed", "analysis", a.ID, "error", err)
+					item.Failure, err = errFailed, nil
+				}
+			}()
+			item.VersionID, item.Changes, err = s.foresee(ctx, a)
+			return err
+		})
+	}
+	return items[:started], group.Wait()
 }
 
 // advance stores some items. It reports false if the preview was replaced, or another process has stored them.
@@ -127,44 +150,49 @@ func (s *Service) advance(ctx context.Context, p *Preview, items []Item) (curren
 }
 
 // foresee compares the release with the annotation behind the case's report or, without one, with its current one.
-func (s *Service) foresee(ctx context.Context, a *analysis.Analysis) (item Item, err error) {
-	item.AnalysisID = a.ID
+func (s *Service) foresee(ctx context.Context, a *analysis.Analysis) (versionID *int64, changes []review.Shift, err error) {
 	issued, err := s.Reports.InForce(ctx, a)
 	if err != nil {
-		return item, err
+		return nil, nil, err
 	}
 	basis := *a
-	if item.VersionID = issued.VersionID(); issued != nil {
+	if issued != nil {
 		basis.AnnotationTag = issued.Tag
 	}
-	plan, err := s.sights.planner.Plan(ctx, &basis)
-	if err != nil || !slices.ContainsFunc(plan.Differs, func(what string) bool { return what != "geneset" }) {
-		return item, err
+	sight, err := s.foresight(ctx, &basis)
+	if err != nil || sight == nil {
+		return nil, nil, err
 	}
-	sight, err := s.foresight(a, plan)
-	if err != nil {
-		return item, err
-	}
-	changes, err := s.Review.Foresee(ctx, &basis, sight, issued.Hashes())
-	if err != nil {
-		return item, err
-	}
-	if len(changes) == 0 {
-		return item, nil
+	if changes, err = s.Review.Foresee(ctx, &basis, sight, issued.Hashes()); err != nil || len(changes) == 0 {
+		return nil, nil, err
 	}
 	settled, err := s.settled(ctx, a)
-	item.Changes = slices.DeleteFunc(changes, func(c review.Shift) bool {
-		withinVUS := slices.Equal(c.Kinds, []string{review.OtherClass}) && content.GuidelineClass(c.Before.Class) == content.GuidelineClass(c.After.Class)
-		return withinVUS || settled[stance(c.After)]
-	})
-	noteReported(item.Changes, issued)
-	return item, err
+	changes = slices.DeleteFunc(changes, func(c review.Shift) bool { return withinVUS(c) || settled[stance(c.After)] })
+	noteReported(changes, issued)
+	return issued.VersionID(), changes, err
 }
 
-func (s *Service) foresight(a *analysis.Analysis, plan analysis.Plan) (*review.Foresight, error) {
+// withinVUS reports whether all that changes is a step that a report does not tell apart.
+func withinVUS(c review.Shift) bool {
+	step := func(kind string) bool {
+		return kind == review.OtherClass || kind == review.NewCandidate || kind == review.LostCandidate
+	}
+	return slices.Contains(c.Kinds, review.OtherClass) && !slices.ContainsFunc(c.Kinds, func(kind string) bool { return !step(kind) }) &&
+		content.GuidelineClass(c.Before.Class) == content.GuidelineClass(c.After.Class)
+}
+
+// foresight returns nil for an annotation that is already what the release would make.
+func (s *Service) foresight(ctx context.Context, a *analysis.Analysis) (*review.Foresight, error) {
+	kept := &s.sights
+	kept.planning.Lock()
+	defer kept.planning.Unlock()
+	plan, err := kept.planner.Plan(ctx, a)
+	if err != nil || !slices.ContainsFunc(plan.Differs, func(what string) bool { return what != "geneset" }) {
+		return nil, err
+	}
 	plan.Options.Thresholds = ingest.Thresholds{}
 	key := string(a.Assembly) + plan.Options.Digest()
-	if sight := s.sights.byOptions[key]; sight != nil {
+	if sight := kept.byOptions[key]; sight != nil {
 		return sight, nil
 	}
 	release, err := s.Analyses.Sites.Catalog.Open(plan.Release, a.Assembly)
@@ -173,7 +201,7 @@ func (s *Service) foresight(a *analysis.Analysis, plan analysis.Plan) (*review.F
 	}
 	sight, err := review.NewForesight(release, plan.Options)
 	if err == nil {
-		s.sights.byOptions[key] = sight
+		kept.byOptions[key] = sight
 	}
 	return sight, err
 }
