@@ -127,6 +127,7 @@ func TestReadsAreCheckedAndKeptUntilThereIsARealRelease(t *testing.T) {
 		submit := "POST " + pathOf(started) + "analyses/"
 		l.refused("400 fastq_extension_error", "POST storage_objects/", object{"upload_id": started.ID, "file_name": "a.fastq", "size": 1})
 		l.refused("400 cnv_file_extension_error", "POST storage_objects/", object{"upload_id": started.ID, "file_name": "a.tsv", "size": 1, "role": "cnv_table"})
+		l.app.Upkeep.Reserve = -2 << 40 // as if the disk had two terabytes more
 		huge := ask[upload.StorageObject](l.user, "POST storage_objects/", object{"upload_id": started.ID, "file_name": "a.fq.gz", "size": 512 << 30})
 		assert.LessOrEqual(l, huge.PartCount, 10000)
 		l.refused("409 incomplete_upload_error", submit, object{})
