@@ -6780,7 +6780,7 @@ export interface components {
         AnalysisRecipe: {
             /** @description A gene set's name. The newest version of the analysis's own, if it is left out */
             geneset?: string;
-            /** @description The one that the site uses, if it is left out */
+            /** @description If it is left out, the one that the site uses, or the analysis's own if that is newer */
             release?: string;
             /**
              * @description The site's, if it is left out
@@ -10190,7 +10190,7 @@ export interface components {
             /** @description Count the cases, and queue none */
             dry_run?: boolean;
             only_undiagnosed?: boolean;
-            /** @description The one that the site uses for each assembly, if it is left out */
+            /** @description If it is left out, the one that the site uses for each assembly, or a case's own if that is newer */
             release?: string;
             /**
              * @description The site's, if it is left out
@@ -13112,7 +13112,7 @@ export interface components {
         SecondreviewState: {
             /** @description For the reviewer of an open review: the variants to classify, by name, with the reviewer's own class and mark */
             checklist: components["schemas"]["ReviewSnapshot"][];
-            /** @description Who can be asked: those who may judge variants and have judged none in this case */
+            /** @description Who can be asked: those who may judge variants and have worked on neither this case nor its report */
             eligible: components["schemas"]["AnalysisAssignee"][];
             /** @description The newest first */
             reviews: components["schemas"]["SecondReview"][];
