@@ -1,6 +1,7 @@
 import { Button, Checkbox, Group, Input, Stack, Text, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { api, body, type Schemas } from "@/lib/api/client";
 import { atMost } from "@/lib/limits";
@@ -13,6 +14,8 @@ import { customersQuery, settingsQuery } from "../queries";
 export function ReportSettings() {
   const { t } = useTranslation();
   const cache = useQueryClient();
+  // The mutation's own state comes a moment after the click, in which the box would spring back.
+  const [ticked, setTicked] = useState<Schemas["ReportSettingsChanges"]>({});
   const save = useMutation({
     mutationFn: (changes: Schemas["ReportSettingsChanges"]) =>
       body(api.PATCH("/api/v1/site/report_settings/", { body: changes })),
@@ -20,6 +23,7 @@ export function ReportSettings() {
       cache.setQueryData(settingsQuery.queryKey, saved);
       noticeSuccess(t("reporting.settingsSaved"));
     },
+    onError: () => setTicked({}),
   });
   return (
     <Card title={t("reporting.settings")}>
@@ -31,8 +35,11 @@ export function ReportSettings() {
                 key={key}
                 label={t(`reporting.setting.${key}`)}
                 description={key === "report_sign_off" && t("reporting.signOffHint")}
-                checked={(save.isError ? undefined : save.variables?.[key]) ?? settings[key]}
-                onChange={(event) => save.mutate({ [key]: event.currentTarget.checked })}
+                checked={ticked[key] ?? settings[key]}
+                onChange={({ currentTarget: { checked } }) => {
+                  setTicked({ ...ticked, [key]: checked });
+                  save.mutate({ [key]: checked });
+                }}
               />
             ))
           }
