@@ -1,4 +1,4 @@
-/** The visible texts that are cut off or spill out of their box. What can be scrolled to counts as visible. */
+/** The visible texts that are cut off or spill out of their box. A variant grid may scroll sideways. */
 export const overflowing = (page) => page.evaluate(findOverflowing);
 
 function findOverflowing() {
@@ -42,5 +42,8 @@ function findOverflowing() {
 
   for (const area of document.querySelectorAll("html, main, [role=dialog], aside"))
     if (area.scrollWidth > area.clientWidth + 1) found.add(`${area.localName} scrolls sideways`);
+  for (const table of document.querySelectorAll("table:not([role=grid])"))
+    if (visible(table) && table.offsetWidth > table.parentElement.clientWidth + 1)
+      found.add(`the table "${table.ariaLabel}" is too wide`);
   return [...found];
 }
