@@ -168,7 +168,7 @@ func (s *Service) addAnalysis(ctx context.Context, caller identity.Caller, a *an
 	var setErr error
 	d.GeneSet.Genes, setErr = s.Review.GeneSetSymbols(ctx, a, d.GeneSet.Genes)
 	d.Release, d.Sources, d.Software = metadata.Release, metadata.Sources, "Variantry "+version.Number()
-	d.Quality.Thresholds = []int{1, 5, cmp.Or(a.Parameters.GeneCoverageDepth0, 20), cmp.Or(a.Parameters.GeneCoverageDepth1, 50)}
+	d.Quality.Thresholds = d.Analysis.Parameters.CoverageThresholds
 	if options := annotation.Options.V; options.Somatic {
 		d.Oncogenicity = true
 	} else if options.RulesVersion > 0 {

@@ -3,16 +3,19 @@
 package content
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/variantry/variantry/internal/engine/ingest"
 	"github.com/variantry/variantry/internal/format/pdf"
 	"github.com/variantry/variantry/internal/lab/analysis"
 	"github.com/variantry/variantry/internal/lab/site"
+	"github.com/variantry/variantry/internal/lab/upload"
 )
 
 // Format is the version of Data. Format 1 had no templates.
@@ -89,6 +92,19 @@ type Analysis struct {
 	OnTargetPercent *float64        `json:"ontarget_percent"`
 	Tools           []string        `json:"pipeline_tools,omitempty" doc:"The programs that made the calls from reads, each with its version"`
 	PartialSequence bool            `json:"partial_sequence,omitempty" doc:"The reads were aligned to a part of the genome only"`
+
+	Parameters AnalysisParameters `json:"analysis_parameters"`
+	Date       string             `json:"date,omitempty" doc:"The day of the upload, in UTC"`
+	Patient    string             `json:"patient,omitempty" doc:"The case id"`
+	Sequence   int64              `json:"sequence,omitempty" doc:"The id of the uploaded sample"`
+	Workflow   string             `json:"workflow,omitempty" doc:"The analysis engine"`
+	Kind       string             `json:"sequencemutationanalysistype,omitempty" doc:"The analysis type"`
+}
+
+// AnalysisParameters are those of the upload, with what follows from them.
+type AnalysisParameters struct {
+	upload.Parameters
+	CoverageThresholds []int `json:"gene_coverage_thresholds,omitempty" doc:"The four depths at which coverage is given"`
 }
 
 // AnalysisVersion is the type of an analysis, and the version of the software that reports on it.
@@ -101,7 +117,11 @@ type AnalysisVersion struct {
 // AnalysisOf describes an analysis for a report.
 func AnalysisOf(a analysis.Analysis, software string, showParameters bool) Analysis {
 	a.Inspection, a.Tags, a.Alignments = analysis.Inspection{}, nil, "" // the laboratory's own notes, whose changes must not undo a signature
-	return Analysis{Analysis: a, Version: AnalysisVersion{a.Version, software, software}, GeneSetName: a.GeneSetLabel(), ShowParameters: showParameters}
+	return Analysis{
+		Analysis: a, Version: AnalysisVersion{a.Version, software, software}, GeneSetName: a.GeneSetLabel(), ShowParameters: showParameters,
+		Parameters: AnalysisParameters{a.Parameters, []int{1, 5, cmp.Or(a.Parameters.GeneCoverageDepth0, 20), cmp.Or(a.Parameters.GeneCoverageDepth1, 50)}},
+		Date:       a.Created.UTC().Format(time.DateOnly), Patient: a.CaseLabel, Sequence: a.SequenceID, Workflow: a.Version.Engine, Kind: a.SampleType,
+	}
 }
 
 // Analyst is who started the analysis.

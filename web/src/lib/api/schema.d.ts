@@ -10481,7 +10481,7 @@ export interface components {
              * @enum {string}
              */
             alignments?: "none" | "available" | "archived";
-            analysis_parameters: components["schemas"]["UploadParameters"];
+            analysis_parameters: components["schemas"]["ReportAnalysisParameters"];
             analysis_version: components["schemas"]["ReportAnalysisVersion"];
             /** @description The id of that release */
             annotation_name: string;
@@ -10497,6 +10497,8 @@ export interface components {
             created_by: string;
             /** Format: date-time */
             creation_timestamp: string;
+            /** @description The day of the upload, in UTC */
+            date?: string;
             /** @description Why the analysis failed */
             failure?: components["schemas"]["Problem"];
             geneset: string;
@@ -10531,6 +10533,8 @@ export interface components {
             ontarget_percent: number | null;
             /** @description The reads were aligned to a part of the genome only */
             partial_sequence?: boolean;
+            /** @description The case id */
+            patient?: string;
             /** @description The programs that made the calls from reads, each with its version */
             pipeline_tools?: string[];
             /** @description The commercial provider's name */
@@ -10539,6 +10543,13 @@ export interface components {
             sample_name: string;
             /** @description The analysis type, such as germline_vcf */
             sample_type: string;
+            /**
+             * Format: int64
+             * @description The id of the uploaded sample
+             */
+            sequence?: number;
+            /** @description The analysis type */
+            sequencemutationanalysistype?: string;
             /** @description The PDF has the analysis parameters */
             show_report_on_pdf: boolean;
             site_slug: string;
@@ -10558,6 +10569,79 @@ export interface components {
             upload_id: number;
             /** @description About its name, in the answer that makes it */
             warnings?: components["schemas"]["Problem"][];
+            /** @description The analysis engine */
+            workflow?: string;
+        };
+        ReportAnalysisParameters: {
+            acmg_classes?: string[];
+            /**
+             * Format: double
+             * @description Of the allele's reads to those of the best-supported ALT. 0 is off
+             */
+            alternate_alele_ratio_filter: number;
+            clingen_classifications?: string[];
+            /** Format: int64 */
+            clinvar_min_star?: number;
+            consequences?: string[];
+            /** @description The opening filter hides failed calls */
+            filter_non_passed_variants: boolean;
+            /**
+             * Format: double
+             * @description The minimum alternate fraction, in percent
+             */
+            freebayes_threshold: number;
+            /**
+             * Format: int64
+             * @description The third depth at which coverage is given, after 1 and 5
+             */
+            gene_coverage_depth_0: number;
+            /**
+             * Format: int64
+             * @description The fourth
+             */
+            gene_coverage_depth_1: number;
+            /** @description The four depths at which coverage is given */
+            gene_coverage_thresholds?: number[];
+            /** @description Only genes with a known disease */
+            gene_disease_cooccurrence?: boolean;
+            /**
+             * Format: double
+             * @description From this percentage a call reads as homozygous
+             */
+            homozygosity_threshold: number;
+            /** Format: double */
+            loeuf_threshold?: number;
+            /**
+             * Format: double
+             * @description In the population, from 0 to 1
+             */
+            max_allele_frequency?: number;
+            /**
+             * Format: int64
+             * @description A call with less depth fails
+             */
+            minimum_coverage_filter: number;
+            /**
+             * Format: double
+             * @description Reads with a higher percentage of mismatches are ignored. 0 is off
+             */
+            mismatch_read_filter: number;
+            /**
+             * Format: int64
+             * @description Bases ignored at each end of a read
+             */
+            read_end_masking: number;
+            require_both_strands: boolean;
+            /**
+             * Format: double
+             * @description The odds ratio above which a call is flagged. 0 is off
+             */
+            sbmfilter: number;
+            /**
+             * Format: int64
+             * @description Confidence is high from this depth
+             */
+            secondary_coverage_filter: number;
         };
         ReportAnalysisVersion: {
             analysis_engine: string;
