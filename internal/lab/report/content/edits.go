@@ -79,7 +79,7 @@ func (e *Edits) Check() error {
 // Shape applies checked edits, but for the texts on variants, genes and drugs, to data that has its case and its template.
 func (e *Edits) Shape(w words.Words, d *Data) {
 	d.Title, d.Subtitle, d.Summary = *cmp.Or(e.Title, &d.Title), *cmp.Or(e.Subtitle, &d.Subtitle), e.Summary
-	d.Footer, d.Literature = *cmp.Or(e.Footer, &d.Footer), e.Literature
+	d.Footer, d.Literature = *cmp.Or(e.Footer, &d.Footer), d.References.describe(e.Literature)
 	d.CoverageParameters, d.GeneListCount = *cmp.Or(e.CoverageParameters, &d.CoverageParameters), *cmp.Or(e.GeneListCount, &d.GeneListCount)
 	d.PatientDetails.ReasonForApplication = *cmp.Or(e.Reason, &d.PatientDetails.ReasonForApplication)
 	if d.Kind == KindFailed {

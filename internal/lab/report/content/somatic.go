@@ -133,6 +133,19 @@ type References struct {
 	Articles  map[string]Publication `json:"articles"`
 }
 
+// describe gives the cited papers, which CIViC names only by author and year, the details that a person has added for them.
+// It returns the other publications.
+func (r References) describe(added []Publication) (others []Publication) {
+	for _, p := range added {
+		if _, cited := r.Articles[p.UID]; cited {
+			r.Articles[p.UID] = p
+		} else {
+			others = append(others, p)
+		}
+	}
+	return others
+}
+
 // Cite numbers the publications that the therapies cite, in the order in which they are printed.
 func (s *Somatic) Cite(known []Publication) {
 	s.References, s.Publications = References{Articles: map[string]Publication{}}, map[string]int{}

@@ -50,7 +50,8 @@ func (s sheet) alterations() {
 		notes = append(notes, s.Say("weighed", "date", d.KnowledgeDate, "tumour", cmp.Or(d.TumourType, s.Say("weighed.unknown"))))
 	}
 	if a := d.Analysed; a != nil {
-		notes = append(notes, s.Say("analysed", "variants", s.Count(a.Variants), "fusions", s.Count(a.Fusions), "cnvs", s.Count(a.CNVs), "biomarkers", s.Count(a.Biomarkers)))
+		notes = append(notes, s.Say("analysed.all", "variants", s.Counted("analysed.variants", a.Variants), "fusions", s.Counted("analysed.fusions", a.Fusions),
+			"cnvs", s.Count(a.CNVs), "biomarkers", s.Counted("analysed.biomarkers", a.Biomarkers)))
 		if a.TMBWithheld {
 			notes = append(notes, s.Say("biomarker.withheld"))
 		}

@@ -90,6 +90,14 @@ func (w Words) Within(label string) string {
 // Count writes a whole number with the language's grouping.
 func (w Words) Count(n int) string { return message.NewPrinter(w.language).Sprint(n) }
 
+// Counted writes a number with its noun, from the texts key.one and key.many.
+func (w Words) Counted(key string, n int) string {
+	if n == 1 {
+		return w.Say(key + ".one")
+	}
+	return w.Say(key+".many", "count", w.Count(n))
+}
+
 // Number writes at most some decimals.
 func (w Words) Number(value float64, decimals int) string {
 	return message.NewPrinter(w.language).Sprint(number.Decimal(value, number.MaxFractionDigits(decimals)))

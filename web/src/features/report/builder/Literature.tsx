@@ -7,11 +7,21 @@ import { api, body, type Schemas } from "@/lib/api/client";
 import { errorText } from "@/lib/i18n";
 import { atMost } from "@/lib/limits";
 import { AddButton } from "../fields/Rows";
+import type { Data } from "../queries";
 import { PubMedNotice } from "./PubMedNotice";
 
 type Publication = Schemas["ReportPublication"];
 
-export function Literature({ value, onChange }: { value: Publication[]; onChange: (value: Publication[]) => void }) {
+const MOST_AT_ONCE = 100;
+
+interface Props {
+  value: Publication[];
+  /** The papers that a tumour's therapies cite. */
+  cited: Data["somatic_literature"];
+  onChange: (value: Publication[]) => void;
+}
+
+export function Literature({ value, cited, onChange }: Props) {
   const { t } = useTranslation();
   const [query, setQuery] = useState("");
   const [typing, setTyping] = useState(false);
@@ -19,15 +29,33 @@ export function Literature({ value, onChange }: { value: Publication[]; onChange
     onChange([...value, ...added.filter(({ uid }) => !uid || !value.some((listed) => listed.uid === uid))]);
   const lookUp = useMutation({
     meta: { showsErrors: true },
-    mutationFn: () =>
-      body(api.POST("/api/v1/publications/", { body: { ids: query.split(",").filter((id) => id.trim()) } })),
+    mutationFn: (ids: string[]) => body(api.POST("/api/v1/publications/", { body: { ids } })),
     onSuccess(found) {
       add(found);
       setQuery("");
     },
   });
+  const untitled = (cited?.sorted_ids ?? []).filter(
+    (id) => !cited?.articles[id]?.title && !value.some(({ uid }) => uid === id),
+  );
   return (
     <>
+      {untitled.length > 0 && (
+        <Group justify="space-between" wrap="nowrap">
+          <Text size="xs" c="dimmed">
+            {t("reporting.untitled")}
+          </Text>
+          <Button
+            variant="default"
+            size="xs"
+            flex="none"
+            disabled={lookUp.isPending}
+            onClick={() => lookUp.mutate(untitled.slice(0, MOST_AT_ONCE))}
+          >
+            {t("reporting.fetchTitles")}
+          </Button>
+        </Group>
+      )}
       {value.map((publication) => (
         <Group key={value.indexOf(publication)} wrap="nowrap" align="flex-start" justify="space-between">
           <div style={{ overflowWrap: "anywhere" }}>
@@ -45,7 +73,7 @@ export function Literature({ value, onChange }: { value: Publication[]; onChange
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          lookUp.mutate();
+          lookUp.mutate(query.split(",").filter((id) => id.trim()));
         }}
       >
         <Group gap="xs" align="flex-start" wrap="nowrap">

@@ -78,7 +78,13 @@ function Content({ id, analysis, version, data, draft, options }: Props) {
       return <Passages of="drugs" analysis={analysis} data={data} draft={draft} />;
     case "report_literature":
     case "somatic_report_literature":
-      return <Literature value={edits.literature ?? []} onChange={(literature) => edit({ literature })} />;
+      return (
+        <Literature
+          value={edits.literature ?? []}
+          cited={data.somatic_literature}
+          onChange={(literature) => edit({ literature })}
+        />
+      );
     case "gene_coverage":
       return (
         <>
