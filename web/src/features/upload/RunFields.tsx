@@ -14,9 +14,12 @@ export function RunFields({ offer, choices, tried }: { offer: Offer; choices: Ch
   const select = (
     name: "machine" | "kit" | "geneset" | "provider",
     data: (string | { value: string; label: string })[],
+    hint?: string,
   ) => (
     <NativeSelect
       label={t(`upload.${name}`)}
+      description={hint}
+      inputWrapperOrder={["label", "input", "description"]}
       data={data}
       value={run[name]}
       onChange={({ target }) => setRun({ [name]: target.value })}
@@ -47,10 +50,11 @@ export function RunFields({ offer, choices, tried }: { offer: Offer; choices: Ch
           </Group>
         </Radio.Group>
         {select("machine", machineOptions(offer.machines))}
-        {select("kit", [
-          ...(offer.upload.reads ? [{ value: "", label: t("upload.noKit") }] : []),
-          ...bySlug(choices.kits),
-        ])}
+        {select(
+          "kit",
+          [...(offer.upload.reads ? [{ value: "", label: t("upload.noKit") }] : []), ...bySlug(choices.kits)],
+          offer.upload.reads && choices.kits.length === 0 ? t("upload.kitMissing") : undefined,
+        )}
         {select("geneset", offer.options.genesets)}
         {select("provider", bySlug(offer.providers))}
       </SimpleGrid>

@@ -46,7 +46,7 @@ export function Leads({ analysis }: { analysis: Analysis }) {
                   </Text>
                   {tumour ? <AmpTag value={reason.variant.amp_tier} /> : <TierTag tier={reason.variant.tier} />}
                 </span>
-                <Text span size="xs" c="dimmed" lineClamp={4} title={sentence(reason)}>
+                <Text span size="xs" c="dimmed" className={classes.sentence} title={sentence(reason)}>
                   {sentence(reason)}
                 </Text>
               </UnstyledButton>

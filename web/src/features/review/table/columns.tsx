@@ -84,7 +84,7 @@ const LOOKS: Partial<Record<string, Look>> = {
   // Names sort as text, which says nothing of their position.
   hgvsc: { width: 136, unsorted: true, below: ["transcript"], cell: (v) => <CodingNameCell variant={v} /> },
   hgvsp: { width: 128, unsorted: true, below: ["domain"] },
-  genotype_type: { width: 102, reads: ["genotype"], below: ["fraction"], cell: (v) => <GenotypeCell variant={v} /> },
+  genotype_type: { width: 112, reads: ["genotype"], below: ["fraction"], cell: (v) => <GenotypeCell variant={v} /> },
   depth: { width: 68, below: ["confidence"] },
   public_freq: {
     width: 94,
