@@ -13,11 +13,13 @@ interface Props<T> {
   query: UseQueryResult<T>;
   /** Show a 403 or a 404 here, and not on its own page. */
   inPlace?: boolean;
+  /** What to say of a failure, in place of the usual words. */
+  failure?: string;
   children: (data: T) => ReactNode;
 }
 
 /** Shows a query's data, or that it is loading, or why it failed. Data that could not be refreshed says so. */
-export function Loaded<T>({ query, inPlace, children }: Props<T>) {
+export function Loaded<T>({ query, inPlace, failure, children }: Props<T>) {
   const { t } = useTranslation();
   const status = statusOf(query.error);
   if (!inPlace && (status === 403 || status === 404)) return <Navigate to={`/${status}`} replace />;
@@ -41,7 +43,7 @@ export function Loaded<T>({ query, inPlace, children }: Props<T>) {
   }
   if (query.isError) {
     return (
-      <Empty icon={IconAlertTriangle} title={t("common.loadError")} text={errorText(query.error)}>
+      <Empty icon={IconAlertTriangle} title={failure ?? t("common.loadError")} text={errorText(query.error)}>
         {retry}
       </Empty>
     );

@@ -20,9 +20,9 @@ export function NewCnvAnalysis({ run, kit, onClose }: { run: string; kit: string
   const [form, groups] = [useQuery(formQuery(kit)), useQuery(groupsQuery(run))];
   return (
     <Window title={t("depth.new")} size={820} onClose={onClose}>
-      <Loaded query={form} inPlace>
+      <Loaded query={form} inPlace failure={t("depth.checkFailed")}>
         {({ limits, samples }) => (
-          <Loaded query={groups} inPlace>
+          <Loaded query={groups} inPlace failure={t("depth.checkFailed")}>
             {([group]) => (
               <Form
                 {...{ limits, onClose }}

@@ -86,7 +86,7 @@ export default function StatisticsPage() {
           ))}
         </TabRow>
         <Tabs.Panel value={summary} pt="md">
-          <Loaded query={query}>
+          <Loaded query={query} failure={t("statistics.loadFailed")}>
             {({ charts, interval }) => (
               <div className={classes.charts}>
                 {charts.map((chart) => (
