@@ -24,8 +24,12 @@ const manta = "GenerateSVCandidates (imitated)"
 func (w *World) eventSources() []source {
 	l := w.locus(repeated)
 	start := l.introns()[0].middle
+	scores := fmt.Sprintf("Gene Symbol\tHaploinsufficiency Score\tTriplosensitivity Score\nDEMO%d\t30\t0\n", RecessiveGene)
+	for _, gene := range []int{7, 19, 27, LostGene, 42} { // the demo's dominant causes, whose frameshifts then earn PVS1
+		scores += fmt.Sprintf("DEMO%d\t3\t0\n", gene)
+	}
 	return []source{
-		{"dosage_genes", "Invented dosage scores", "dosage.tsv", fmt.Sprintf("Gene Symbol\tHaploinsufficiency Score\tTriplosensitivity Score\nDEMO%d\t3\t0\nDEMO%d\t30\t0\n", LostGene, RecessiveGene)},
+		{"dosage_genes", "Invented dosage scores", "dosage.tsv", scores},
 		{"constraint", "Invented constraint", "constraint.tsv", fmt.Sprintf("gene\tpLI\toe_lof_upper\tmis_z\nDEMO%d\t0.99\t0.18\t1.2\n", LostGene)},
 		{"dosage_regions", "Invented dosage regions", "regions.tsv",
 			"ISCA Region Name\tGenomic Location\tHaploinsufficiency Score\tTriplosensitivity Score\nInvented region\tchr22:1000000-1200000\t3\t0\n"},
