@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/variantry/variantry/internal/lab/review"
 	"github.com/variantry/variantry/internal/lab/upload"
 	"github.com/variantry/variantry/internal/platform/api"
 	"github.com/variantry/variantry/internal/platform/database"
@@ -110,6 +111,26 @@ func TestAPersonIsExportedAndErasedAndTheirRelativesStayWhole(t *testing.T) {
 		}](l.user, "POST "+kid+"sma_occurrence/", object{"identifiers": []string{variant}}).Results[0].Site.Carriers)
 		assert.Equal(l, 2, ask[api.List[trail.Entry]](admin, "GET audit_events/?action=erased", nil).Count)
 		assert.Empty(l, l.faults())
+	})
+}
+
+func TestTheCallsOfASharedTableOutliveAnErasureAndAReanalysis(t *testing.T) {
+	eachLab(t, func(l lab) {
+		started := l.start(upload.GermlineVCF, nil)
+		l.send(started, "a.vcf.gz", invented("source=HaplotypeCaller", "GONE KEPT", "1 30000001 . A G 99 PASS . GT:AD:DP 0/1:20,20:40 0/1:20,20:40"))
+		l.send(started, "cnv.csv", []byte("sample,chromosome,start,end,type,cn\nGONE,1,80000000,80500000,deletion,1\nKEPT,1,90000000,90500000,deletion,0\n"))
+		made := l.submit(started, object{})
+		gone, kept := l.await(made[0]), "analyses/"+l.await(made[1]).Hash+"/"
+		calls := func() []review.Variant {
+			return ask[review.Page](l.user, "POST "+kept+"germline_copy_number_variants/", object{}).Results
+		}
+		l.addUser("sam", identity.SiteAdmin, "lab").do("POST analyses/"+gone.Hash+"/person/erasure/", object{"analyses": []string{gone.Hash}, "confirmation": gone.CaseLabel})
+		before := calls()
+		require.Len(l, before, 1)
+		for _, rules := range []string{"clingen", "standard"} {
+			assert.Equal(l, "done", l.reanalyse(kept, object{"rules": rules}).Status)
+			assert.Equal(l, before, calls())
+		}
 	})
 }
 

@@ -52,3 +52,22 @@ func (w Writer) From(source event.Source) func(any) error {
 
 // Close completes the file.
 func (w Writer) Close() error { return w.rows.Close() }
+
+// Stored is an event as it was written.
+type Stored interface{ Origin() event.Source }
+
+// ReadTabled returns the events of a stored file of either form that callers write as a table: Fusion or CopyNumber.
+func ReadTabled(path string, form Form) ([]Stored, error) {
+	if form == Fusion {
+		return readStored[event.Fusion](path)
+	}
+	return readStored[event.CopyNumber](path)
+}
+
+func readStored[Row Stored](path string) (all []Stored, err error) {
+	rows, err := parquet.ReadFile[Row](path)
+	for _, row := range rows {
+		all = append(all, row)
+	}
+	return all, err
+}

@@ -10,6 +10,9 @@ type Source struct {
 	File int64 `parquet:"storage_object_id"`
 }
 
+// Origin returns the source of any event.
+func (s Source) Origin() Source { return s }
+
 // Place is a range of a kept contig.
 type Place struct {
 	Chrom string `parquet:"chrom,dict"`

@@ -79,8 +79,15 @@ func (s *sample) account() {
 }
 
 // storeOthers stores a gVCF's coverage, and the variants that are not small in one file for each form.
-func (s *sample) storeOthers(ctx context.Context) (err error) {
+func (s *sample) storeOthers(ctx context.Context, earlier []analysis.VariantFile) error {
+	orphans, err := s.orphans(ctx, earlier)
+	if err != nil {
+		return err
+	}
 	byForm := map[events.Form][]upload.File{}
+	for form := range orphans {
+		byForm[form] = nil
+	}
 	for _, file := range s.files {
 		switch file.Kind {
 		case inspect.GVCF:
@@ -96,11 +103,36 @@ func (s *sample) storeOthers(ctx context.Context) (err error) {
 		}
 	}
 	for _, form := range slices.Sorted(maps.Keys(byForm)) {
-		if err := s.put(ctx, string(form), func(out io.Writer) error { return s.storeEvents(ctx, events.NewWriter(out, form), byForm[form]) }); err != nil {
+		if err := s.put(ctx, string(form), func(out io.Writer) error {
+			return s.storeEvents(ctx, events.NewWriter(out, form), byForm[form], orphans[form])
+		}); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// orphans returns the events of an earlier annotation whose upload is gone: a table of several samples goes when one of them is erased.
+func (s *sample) orphans(ctx context.Context, earlier []analysis.VariantFile) (map[events.Form][]events.Stored, error) {
+	found := map[events.Form][]events.Stored{}
+	for _, file := range earlier {
+		form := events.Form(file.VariantType)
+		if form != events.CopyNumber && form != events.Fusion {
+			continue
+		}
+		path, free, err := s.Blobs.LocalPath(ctx, file.BlobKey)
+		if err != nil {
+			return nil, err
+		}
+		stored, err := events.ReadTabled(path, form)
+		if free(); err != nil {
+			return nil, err
+		}
+		found[form] = slices.DeleteFunc(stored, func(e events.Stored) bool {
+			return slices.ContainsFunc(s.files, func(f upload.File) bool { return f.StorageObjectID == e.Origin().File })
+		})
+	}
+	return found, nil
 }
 
 func (s *sample) put(ctx context.Context, variantType string, write func(io.Writer) error) (err error) {
@@ -145,7 +177,7 @@ func (s *sample) openEvents(ctx context.Context, file upload.File, read func(*ev
 	})
 }
 
-func (s *sample) storeEvents(ctx context.Context, writer events.Writer, files []upload.File) error {
+func (s *sample) storeEvents(ctx context.Context, writer events.Writer, files []upload.File, orphans []events.Stored) error {
 	for _, file := range files {
 		err := s.openEvents(ctx, file, func(opened *events.File) error {
 			summary, err := opened.Each(s.reference.Assembly, file.NameInFile, writer.From(event.Source{Caller: opened.Caller, File: file.StorageObjectID}))
@@ -153,6 +185,11 @@ func (s *sample) storeEvents(ctx context.Context, writer events.Writer, files []
 			return err
 		})
 		if err != nil {
+			return err
+		}
+	}
+	for _, e := range orphans {
+		if err := writer.From(e.Origin())(e); err != nil {
 			return err
 		}
 	}

@@ -66,25 +66,28 @@ func (w *Worker) run(ctx context.Context, a *analysis.Analysis, tag string) erro
 			return err
 		}
 	}
-	return w.annotate(ctx, a, tag, func(result analysis.Result) error { return w.Analyses.Finish(ctx, a, result) })
+	return w.annotate(ctx, a, tag, nil, func(result analysis.Result) error { return w.Analyses.Finish(ctx, a, result) })
 }
 
 // Again makes a further annotation of a finished analysis, unless it is made, and returns the analysis as it is with that one.
 func (w *Worker) Again(ctx context.Context, a *analysis.Analysis, tag string) (*analysis.Analysis, error) {
-	a, err := w.Analyses.At(ctx, a, tag)
+	earlier, err := w.Analyses.VariantFiles(ctx, a, "")
+	if err == nil {
+		a, err = w.Analyses.At(ctx, a, tag)
+	}
 	if err != nil {
 		return nil, err
 	}
 	if annotation, err := w.Analyses.Annotation(ctx, a, tag); err != nil || annotation.SmallVariantsKey != "" {
 		return a, err
 	}
-	return a, w.annotate(ctx, a, tag, func(result analysis.Result) error {
+	return a, w.annotate(ctx, a, tag, earlier, func(result analysis.Result) error {
 		return w.Analyses.DB.InTx(ctx, func(tx *database.Tx) error { return result.Store(ctx, tx, a) })
 	})
 }
 
 // annotate stores an annotation's files, and hands them to finish. Its steps do not show on a finished analysis.
-func (w *Worker) annotate(ctx context.Context, a *analysis.Analysis, tag string, finish func(analysis.Result) error) error {
+func (w *Worker) annotate(ctx context.Context, a *analysis.Analysis, tag string, earlier []analysis.VariantFile, finish func(analysis.Result) error) error {
 	if w.Prepare != nil {
 		if err := w.Prepare(ctx); err != nil {
 			return err
@@ -113,7 +116,7 @@ func (w *Worker) annotate(ctx context.Context, a *analysis.Analysis, tag string,
 	if s.measuring, err = w.Quality.Begin(ctx, a, tag, annotation.Options.V); err != nil {
 		return err
 	}
-	if err := s.storeOthers(ctx); err != nil {
+	if err := s.storeOthers(ctx, earlier); err != nil {
 		return err
 	}
 	markTarget, err := w.targets(ctx, a)
