@@ -117,7 +117,7 @@ func TestAPersonIsExportedAndErasedAndTheirRelativesStayWhole(t *testing.T) {
 func TestTheCallsOfASharedTableOutliveAnErasureAndAReanalysis(t *testing.T) {
 	eachLab(t, func(l lab) {
 		started := l.start(upload.GermlineVCF, nil)
-		l.send(started, "a.vcf.gz", invented("source=HaplotypeCaller", "GONE KEPT", "1 30000001 . A G 99 PASS . GT:AD:DP 0/1:20,20:40 0/1:20,20:40"))
+		l.send(started, "Gone.joint.vcf.gz", invented("source=HaplotypeCaller", "GONE KEPT", "1 30000001 . A G 99 PASS . GT:AD:DP 0/1:20,20:40 0/1:20,20:40"))
 		l.send(started, "cnv.csv", []byte("sample,chromosome,start,end,type,cn\nGONE,1,80000000,80500000,deletion,1\nKEPT,1,90000000,90500000,deletion,0\n"))
 		made := l.submit(started, object{})
 		gone, kept := l.await(made[0]), "analyses/"+l.await(made[1]).Hash+"/"
@@ -125,6 +125,7 @@ func TestTheCallsOfASharedTableOutliveAnErasureAndAReanalysis(t *testing.T) {
 			return ask[review.Page](l.user, "POST "+kept+"germline_copy_number_variants/", object{}).Results
 		}
 		l.addUser("sam", identity.SiteAdmin, "lab").do("POST analyses/"+gone.Hash+"/person/erasure/", object{"analyses": []string{gone.Hash}, "confirmation": gone.CaseLabel})
+		assert.Empty(l, l.holding("Gone.joint"), "the shared file was named after the person")
 		before := calls()
 		require.Len(l, before, 1)
 		for _, rules := range []string{"clingen", "standard"} {

@@ -4,6 +4,7 @@ import (
 	"compress/gzip"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"path"
 	"slices"
@@ -18,6 +19,7 @@ import (
 type sharedFile struct {
 	ID      int64
 	BlobKey string `db:"blob_key"`
+	Name    string `db:"file_name"`
 	Report  database.JSON[map[string]any]
 	// names are the person's in the file.
 	names []string
@@ -28,7 +30,7 @@ type sharedFile struct {
 }
 
 func (s subject) sharedFiles(ctx context.Context, conn database.Conn) (files []sharedFile, err error) {
-	err = s.query(ctx, conn, &files, `SELECT id, blob_key, report FROM storage_objects WHERE id IN (:shared) AND purged_at IS NULL`)
+	err = s.query(ctx, conn, &files, `SELECT id, blob_key, file_name, report FROM storage_objects WHERE id IN (:shared) AND purged_at IS NULL`)
 	for i := range files {
 		err = errors.Join(err, conn.Select(ctx, &files[i].names,
 			`SELECT name_in_file FROM sequence_files WHERE storage_object_id = ? AND sequence_id IN (?)`, files[i].ID, s[":sequences"]))
@@ -90,12 +92,23 @@ func (f *sharedFile) replace(ctx context.Context, tx *database.Tx) error {
 			found[key] = slices.DeleteFunc(list, f.isNamedBy)
 		}
 	}
-	replaced, err := tx.Change(ctx, `UPDATE storage_objects SET blob_key = ?, sha256 = ?, size = ?, report = ? WHERE id = ? AND blob_key = ?`,
-		f.newKey, f.newSum, f.newSize, database.AsJSON(found), f.ID, f.BlobKey)
+	replaced, err := tx.Change(ctx, `UPDATE storage_objects SET file_name = ?, blob_key = ?, sha256 = ?, size = ?, report = ? WHERE id = ? AND blob_key = ?`,
+		f.newName(), f.newKey, f.newSum, f.newSize, database.AsJSON(found), f.ID, f.BlobKey)
 	if err == nil && !replaced {
 		return errBusy
 	}
 	return err
+}
+
+// newName renames a file that was named after the person, as a family's often is after its proband.
+func (f *sharedFile) newName() string {
+	const shortest = 3 // a shorter name names nobody, and is a part of many words
+	if slices.ContainsFunc(f.names, func(name string) bool {
+		return len(name) >= shortest && strings.Contains(database.Fold(f.Name), database.Fold(name))
+	}) {
+		return fmt.Sprintf("rewritten-%d.vcf.gz", f.ID)
+	}
+	return f.Name
 }
 
 // isNamedBy takes a sample's name or a warning.
