@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/variantry/variantry/internal/lab/analysis"
 	"github.com/variantry/variantry/internal/lab/review"
 	"github.com/variantry/variantry/internal/lab/upload"
 	"github.com/variantry/variantry/internal/platform/api"
@@ -111,6 +112,8 @@ func TestAPersonIsExportedAndErasedAndTheirRelativesStayWhole(t *testing.T) {
 		}](l.user, "POST "+kid+"sma_occurrence/", object{"identifiers": []string{variant}}).Results[0].Site.Carriers)
 		assert.Equal(l, 2, ask[api.List[trail.Entry]](admin, "GET audit_events/?action=erased", nil).Count)
 		assert.Empty(l, l.faults())
+		next, _ := l.marked("NEXT")
+		assert.Equal(l, "CASE-00007", ask[analysis.Analysis](l.user, "GET "+next, nil).CaseLabel, "an erased case's id is not given out again")
 	})
 }
 

@@ -37,10 +37,13 @@ func Enrol(ctx context.Context, tx *database.Tx, caller identity.Caller, sampleN
 	return e, audit.Record(ctx, tx, caller, audit.Event{Kind: "case", ID: e.CaseID, Action: "created", CaseID: e.CaseID})
 }
 
-// openCase labels a case with the site's next free number.
+// openCase labels a case with the site's next free number. Erased cases count too: reports that were sent out still bear their labels.
 func openCase(ctx context.Context, tx *database.Tx, siteID int64) (int64, error) {
 	var number int
-	if err := tx.Get(ctx, &number, `SELECT count(*) FROM cases WHERE site_id = ?`, siteID); err != nil {
+	err := tx.Get(ctx, &number, `
+		SELECT (SELECT count(*) FROM cases WHERE site_id = ?) + count(*) FROM audit_events t WHERE t.object_kind = 'case' AND t.action = ?
+		AND (SELECT max(c.site_id) FROM audit_events c WHERE c.object_id = t.object_id AND c.object_kind = 'case' AND c.action = 'created') = ?`, siteID, audit.Erased, siteID)
+	if err != nil {
 		return 0, err
 	}
 	for {
