@@ -152,6 +152,9 @@ func TestReadsAnswerForHotspotsAndViewersUntilTheyAreArchived(t *testing.T) {
 			l.refused("400 storage_class_error", "GET "+route, nil)
 		}
 		assert.Equal(l, missing.Unknown, why(absent).Outcome)
+		counted := ask[api.List[quality.Hotspot]](l.user, "POST "+path+"hotspot_variants/", object{})
+		assert.Equal(l, "done", l.reanalyse(path, object{"rules": "clingen"}).Status)
+		assert.Equal(l, counted, ask[api.List[quality.Hotspot]](l.user, "POST "+path+"hotspot_variants/", object{}), "a reanalysis keeps what the reads showed")
 		shelve(false)
 		assert.True(l, exists())
 		assert.Equal(l, missing.Reference, why(absent).Outcome)

@@ -164,6 +164,10 @@ func (m *Measuring) judgeHotspots(ctx context.Context, depths []coverage.Depths)
 		}
 		defer reads.Close()
 	}
+	counted, err := m.countedEarlier(ctx)
+	if err != nil {
+		return nil, err
+	}
 	annotator := annotate.NewAnnotator(m.release, m.options)
 	for i := range h.rows {
 		row := &h.rows[i]
@@ -190,11 +194,44 @@ func (m *Measuring) judgeHotspots(ctx context.Context, depths []coverage.Depths)
 				row.Fraction = new(float64(counts.Alt) / float64(counts.Depth()))
 			}
 		}
+		earlier, kept := counted[row.spot()]
+		if kept {
+			row.Depth, row.AltDepth, row.Fraction = earlier.Depth, earlier.AltDepth, earlier.Fraction
+		}
 		if row.Status == "" {
 			m.settle(row, depths[i])
 		}
+		if counted != nil && !kept && row.Ref != "" && row.Status == "absent" { // the archived reads may show it
+			row.Status, row.Limit = "unknown", nil
+		}
 	}
 	return append(h.rows, h.unplaced...), nil
+}
+
+type spot struct {
+	coverage.Place
+	ref, alt string
+}
+
+func (h *Hotspot) spot() spot { return spot{h.Place, h.Ref, h.Alt} }
+
+// countedEarlier returns the alleles whose reads the current annotation has counted, or nil unless the alignments are archived.
+func (m *Measuring) countedEarlier(ctx context.Context) (map[spot]Hotspot, error) {
+	if !m.outputs[analysis.OutputBAM].Archived {
+		return nil, nil
+	}
+	var current string
+	if err := m.DB.Get(ctx, &current, `SELECT annotation_tag FROM analyses WHERE id = ?`, m.analysis.ID); err != nil {
+		return nil, err
+	}
+	rows, err := stored[Hotspot](ctx, m.Service, m.analysis, current, hotspotsFile)
+	counted := map[spot]Hotspot{}
+	for _, row := range rows {
+		if row.Ref != "" && row.AltDepth != nil {
+			counted[row.spot()] = row
+		}
+	}
+	return counted, err
 }
 
 // settle asks more depth of a tumour, whose variants can be in few of its reads.
