@@ -317,6 +317,40 @@ func TestAReanalysisTakesAGeneSetAndMovesJudgementsWithTheirIndel(t *testing.T) 
 	})
 }
 
+func TestAnIndelThatMovesInOneMemberIsUnknownInTheOthersAndNeverDeNovo(t *testing.T) {
+	eachLab(t, func(l lab) {
+		k := l.knowledge()
+		list := k.read("SOURCES.tsv")
+		k.write("SOURCES.tsv", regexp.MustCompile(`(?m)^sequence.*\n`).ReplaceAllString(list, ""))
+		k.release(nil)
+		k.write("SOURCES.tsv", list)
+		locus := regexp.MustCompile(`>1:(\d+)-\d+\n(\w{999}\w*?[CGT])AAA`).FindStringSubmatch(k.read("sequence.fa"))
+		start, _ := strconv.Atoi(locus[1])
+		at := start + len(locus[2]) + 1
+		block := func(from, to int) string {
+			return fmt.Sprintf("1 %d . N <NON_REF> . . END=%d GT:DP:GQ 0/0:40:99\n", from, to)
+		}
+		gvcf := func(name, records string) []byte {
+			return compress(strings.ReplaceAll("##fileformat=VCFv4.2\n##source=HaplotypeCaller\n#CHROM POS ID REF ALT QUAL FILTER INFO FORMAT "+name+"\n"+records, " ", "\t"))
+		}
+		carrier := block(at-50, at-1) + fmt.Sprintf("1 %d . AA A,<NON_REF> 99 PASS DP=40 GT:AD:DP:GQ 0/1:20,20,0:40:99\n", at) + block(at+2, at+50)
+		s := l.analysed(upload.GermlineGVCF, gvcf("KID", carrier), gvcf("MUM", carrier), gvcf("DAD", block(at-50, at+50)))
+		trio := related(s, "proband KID mother MUM father DAD")
+		shown := func() string { return l.cells(s["KID"], nil, "family_genotypes", "parental_origin")[0] }
+		l.join(trio)
+		next := object{"release": k.release(nil)}
+		l.reanalyse("analyses/"+s["KID"].Hash+"/", next)
+		assert.Equal(l, "<nil> <nil>", shown())
+		l.join(trio)
+		assert.Equal(l, "[proband:heterozygous mother:unknown father:unknown] <nil>", shown())
+		for _, parent := range []string{"MUM", "DAD"} {
+			l.reanalyse("analyses/"+s[parent].Hash+"/", next)
+		}
+		l.join(trio)
+		assert.Equal(l, "[proband:heterozygous mother:heterozygous father:reference] maternal", shown())
+	})
+}
+
 func TestAVerdictFollowsItsAlleleToTheOtherAssemblyAndOpensTasks(t *testing.T) {
 	eachLabWith(t, server.Config{}, func(l lab) {
 		k := l.knowledge()

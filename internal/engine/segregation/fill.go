@@ -17,7 +17,7 @@ func isSNV(a genome.Allele) bool { return len(a.Ref) == 1 && len(a.Alt) == 1 }
 func (j *Join) fill(s *stretch, member int) error {
 	sample := j.Samples[member]
 	if sample.Coverage != "" {
-		if err := s.fillFromBlocks(member, sample.Coverage); err != nil {
+		if err := s.fillFromBlocks(member, sample.Coverage, j.MixedSequences); err != nil {
 			return err
 		}
 	}
@@ -41,7 +41,7 @@ func (j *Join) fill(s *stretch, member int) error {
 	return err
 }
 
-func (s *stretch) fillFromBlocks(member int, path string) error {
+func (s *stretch) fillFromBlocks(member int, path string, skipIndels bool) error {
 	end := 0
 	for _, allele := range s.alleles {
 		end = max(end, allele.End())
@@ -57,7 +57,7 @@ func (s *stretch) fillFromBlocks(member int, path string) error {
 			open, blocks = append(open, blocks[0]), blocks[1:]
 		}
 		open = slices.DeleteFunc(open, func(b ingest.Block) bool { return b.End < allele.Position })
-		if g := &s.at(i)[member]; g.State == inheritance.Unknown {
+		if g := &s.at(i)[member]; g.State == inheritance.Unknown && (!skipIndels || len(allele.Ref) == len(allele.Alt)) {
 			*g = ofBlocks(allele, open)
 		}
 	}

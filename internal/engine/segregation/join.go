@@ -42,6 +42,9 @@ type Join struct {
 	Files     []CallFile
 	Reference ingest.Reference
 	TempDir   string
+	// MixedSequences means that the members' indels were aligned against different sequences. One indel can then have two
+	// places, and a reference block at the one does not rule it out.
+	MixedSequences bool
 }
 
 const (

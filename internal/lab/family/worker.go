@@ -12,6 +12,7 @@ import (
 	"github.com/variantry/variantry/internal/engine/alignment"
 	"github.com/variantry/variantry/internal/engine/annotate"
 	"github.com/variantry/variantry/internal/engine/inspect"
+	"github.com/variantry/variantry/internal/engine/reference"
 	"github.com/variantry/variantry/internal/engine/segregation"
 	"github.com/variantry/variantry/internal/lab/analysis"
 	"github.com/variantry/variantry/internal/lab/upload"
@@ -52,6 +53,8 @@ type opener struct {
 	// files has the place among Files of each uploaded one, because a joint-called file is read once for all.
 	files map[int64]int
 	frees []func()
+	// sequences is the first member's.
+	sequences string
 }
 
 func (w *Worker) join(ctx context.Context, siteID int64, m *Multisample) error {
@@ -88,13 +91,14 @@ func (w *Worker) join(ctx context.Context, siteID int64, m *Multisample) error {
 }
 
 func (o *opener) add(ctx context.Context, a *analysis.Analysis) error {
-	if len(o.Samples) == 0 {
-		release, err := o.Analyses.Release(ctx, a, "")
-		if err != nil {
-			return err
-		}
-		o.Reference = annotate.Against(o.Analyses.Sites.Catalog, release)
+	release, err := o.Analyses.Release(ctx, a, "")
+	if err != nil {
+		return err
 	}
+	if len(o.Samples) == 0 {
+		o.Reference, o.sequences = annotate.Against(o.Analyses.Sites.Catalog, release), sequencesOf(release)
+	}
+	o.MixedSequences = o.MixedSequences || sequencesOf(release) != o.sequences
 	stored, err := o.Analyses.VariantFiles(ctx, a, "")
 	if err != nil {
 		return err
@@ -126,6 +130,16 @@ func (o *opener) add(ctx context.Context, a *analysis.Analysis) error {
 	}
 	o.Samples = append(o.Samples, sample)
 	return o.addCallFiles(ctx, a)
+}
+
+// sequencesOf is equal for releases that have the same sequence.
+func sequencesOf(release *reference.Release) (sums string) {
+	for _, source := range release.Manifest.Sources[release.Assembly] {
+		if source.Kind == reference.KindSequence {
+			sums += source.SHA256
+		}
+	}
+	return sums
 }
 
 func (o *opener) addCallFiles(ctx context.Context, a *analysis.Analysis) error {
