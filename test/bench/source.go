@@ -60,10 +60,10 @@ func benchLargeSource(ctx context.Context, binary, testData, scratch string) err
 	}
 	small, large := slices.Sorted(slices.Values(times[0]))[sourceRuns/2], slices.Sorted(slices.Values(times[1]))[sourceRuns/2]
 	usage, _ := built.SysUsage().(*syscall.Rusage)
-	peak, verdict := float64(usage.Maxrss)*1024, map[bool]string{true: "met", false: "MISSED"}
+	peak := float64(usage.Maxrss) * 1024
 	fmt.Printf("An exome against 1 million alleles: %d ms. Against 100 million: %d ms, %.2f times as long. At most 2: %s\n",
-		small.Milliseconds(), large.Milliseconds(), large.Seconds()/small.Seconds(), verdict[large <= 2*small])
-	fmt.Printf("Building the source of 100 million: %.0f s, peak memory %.2f GB. Under 2 GB: %s\n", took.Seconds(), peak/1e9, verdict[peak < sourceMemoryLimit])
+		small.Milliseconds(), large.Milliseconds(), large.Seconds()/small.Seconds(), verdict(large <= 2*small))
+	fmt.Printf("Building the source of 100 million: %.0f s, peak memory %.2f GB. Under 2 GB: %s\n", took.Seconds(), peak/1e9, verdict(peak < sourceMemoryLimit))
 	return nil
 }
 

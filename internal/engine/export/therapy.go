@@ -57,9 +57,9 @@ func (j Job) weigh(t *tumour, placings []ranking.Placing) map[string]string {
 	}
 	for n, f := range j.Release.Cancer().InterpretCalls(all[:len(t.passed)], all[len(t.passed):], oncology.Case{Tumour: j.Tumour, Roles: j.Options.GeneRoles}) {
 		places[calls[n].index] = oncology.PlaceOf(&all[n], f.Tier, calls[n].points, n >= len(t.passed))
-		texts := []string{string(f.BestLevel()), strings.Join(f.Drugs(), ","), strings.Join(f.Resisted(), ","), string(f.Tier)}
-		for i, text := range texts {
-			if text != "" {
+		texts := make([]string, len(therapyColumns))
+		for i, column := range therapyColumns {
+			if text := field.TherapyValue(column.Name, &f); text != "" {
 				texts[i] = string(j.Format.defuse([]byte(text), 0))
 			}
 		}

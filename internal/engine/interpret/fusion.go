@@ -229,7 +229,7 @@ func (e *Event) IsFusion() bool { return e.FiveGene != "" }
 // FusionAlteration returns a fusion as evidence is matched with it.
 func (e *Event) FusionAlteration() oncology.Alteration {
 	return oncology.Alteration{
-		Key: e.Hash, Kind: oncology.Fusion, Gene: e.FiveGene, Partner: e.ThreeGene, Exon: *cmp.Or(e.FiveExon, new(int)), PartnerExon: *cmp.Or(e.ThreeExon, new(int)),
+		Kind: oncology.Fusion, Name: "Fusion", Gene: e.FiveGene, Partner: e.ThreeGene, Exon: *cmp.Or(e.FiveExon, new(int)), PartnerExon: *cmp.Or(e.ThreeExon, new(int)),
 		OutOfFrame: e.breaksFrame(),
 	}
 }

@@ -89,12 +89,6 @@ func (r *Report) Failed(metric string) bool {
 	return slices.ContainsFunc(r.Checks, func(c Check) bool { return c.Metric == metric && c.Outcome == Failed })
 }
 
-// SexDiffers reports whether the data contradict the sex that the case states.
-func (r *Report) SexDiffers() bool {
-	binary := func(sex string) bool { return sex == measure.Male || sex == measure.Female }
-	return binary(r.StatedSex) && binary(r.Sex.Inferred) && r.StatedSex != r.Sex.Inferred
-}
-
 // Report judges what was measured by the site's present limits.
 func (s *Service) Report(ctx context.Context, a *analysis.Analysis, tag string) (*Report, error) {
 	measured, err := s.Measured(ctx, a, tag)

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -50,10 +49,7 @@ func eventCalls(sheets []*sheet, concerns func(symbol string) bool) (calls []tum
 
 func alterationsOf(e *interpret.Event) (found []oncology.Alteration) {
 	if e.Form.Row() == events.Fusion {
-		return []oncology.Alteration{{
-			Kind: oncology.Fusion, Gene: e.FiveGene, Partner: e.ThreeGene, Name: "Fusion", Exon: *cmp.Or(e.FiveExon, new(0)), PartnerExon: *cmp.Or(e.ThreeExon, new(0)),
-			OutOfFrame: slices.Contains([]string{"out-of-frame", "stop-codon", "antisense"}, e.Frame),
-		}}
+		return []oncology.Alteration{e.FusionAlteration()}
 	}
 	copies := e.CopyNumber
 	if copies == nil && e.Ratio != nil {

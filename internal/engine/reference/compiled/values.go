@@ -108,9 +108,6 @@ func RSOfSite(r pack.Reader) int {
 	return r.Int()
 }
 
-// PackFrequency appends the value of a frequency file that has no ids or scores.
-func PackFrequency(dst []byte, f population.Frequency) []byte { return (&Site{Frequency: f}).Pack(dst) }
-
 // UnpackFrequency reads the frequency from the value of a frequency file.
 func UnpackFrequency(r pack.Reader) population.Frequency {
 	var site Site
