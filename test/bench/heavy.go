@@ -44,7 +44,7 @@ func benchHeavy(ctx context.Context, binary, testData, scratch string) (err erro
 		})
 		time.Sleep(100 * time.Millisecond)
 	}
-	for field := range strings.FieldsSeq("depth fraction gene_symbol hgvsc quality cohort_freq") {
+	for field := range strings.FieldsSeq("depth fraction gene_symbol hgvsc quality public_freq") {
 		for _, ordering := range []string{field, "-" + field} {
 			requests.Go(func() {
 				failures <- ours.api.Call(ctx, route, client.Object{"ordering": []string{ordering}, "fields": tableFields, "page": 2000}, nil)

@@ -116,7 +116,8 @@ export async function inspect(page, name) {
         animations: "disabled",
       });
     // The panel has no frames, so axe needs no second page in which to join their results.
-    const { violations } = await new AxeBuilder({ page })
+    const axeSource = (await page.evaluate(() => "axe" in window)) ? "// loaded already" : undefined;
+    const { violations } = await new AxeBuilder({ page, axeSource })
       .setLegacyMode()
       .exclude("[data-igv]") // the inside of igv.js is not ours to mend
       .options({ runOnly, resultTypes: ["violations"] })
