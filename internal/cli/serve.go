@@ -106,6 +106,8 @@ func announceReference(c *cobra.Command, catalog *reference.Catalog) error {
 	const install = "For real samples: variantry reference install --from FOLDER"
 	switch {
 	case hasReal:
+	case catalog.Shared:
+		c.Println("Reference:  fetched from the object store, if a release is there.", install)
 	case len(installed) > 0:
 		c.Println("Reference:  only the synthetic release, whose genes and variants are invented.", install)
 	default:

@@ -105,7 +105,7 @@ func (a *App) openOperations(ctx context.Context, c Config, dir datadir.Dir) err
 			err := mirror.Fetch(ctx)
 			a.fetched.CompareAndSwap(false, err == nil)
 			return err
-		}}, chore{"watching for analyses", often, a.occurrences.WakeOnNews})
+		}}, chore{"watching for analyses", often, a.occurrences.WakeOnNews}, chore{"watching for erasures", often, a.Upkeep.Privacy.DropCopiesOnNews})
 	}
 	return a.checkKey(ctx)
 }

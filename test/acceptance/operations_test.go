@@ -137,8 +137,9 @@ func TestOneMachineMovesToTwoServersAndTwoWorkersAndBack(t *testing.T) {
 
 	// Every process starts from an empty folder, and no two requests in a row reach the same server.
 	var origins []string
-	for range 2 {
-		server, _ := serve(t, t.TempDir(), "--config", config, "--no-jobs")
+	folders := []string{t.TempDir(), t.TempDir()}
+	for _, folder := range folders {
+		server, _ := serve(t, folder, "--config", config, "--no-jobs")
 		require.Eventually(t, func() bool { return get(t, server.Origin+"/readyz") == "ready\n" }, time.Minute, 50*time.Millisecond)
 		origins = append(origins, server.Origin)
 	}
@@ -171,6 +172,13 @@ func TestOneMachineMovesToTwoServersAndTwoWorkersAndBack(t *testing.T) {
 	}
 	assert.Contains(t, succeed(t, "verify", "--data", t.TempDir(), "--config", config), "2 frozen versions")
 
+	// An erasure on one server reaches the other's copies.
+	copies := func() []string { return must(filepath.Glob(filepath.Join(folders[0], "cache", "*"))) }
+	require.NotEmpty(t, copies())
+	erasure := client.Object{"analyses": []string{after.hash}, "confirmation": must(user.Await(ctx, after.hash, analysis.StateDone)).CaseLabel}
+	require.NoError(t, user.Call(ctx, "POST analyses/"+after.hash+"/person/erasure/", erasure, nil))
+	require.Eventually(t, func() bool { return len(copies()) == 0 }, time.Minute, 100*time.Millisecond)
+
 	// The backup has the analyses that were waiting, and their jobs.
 	for _, flags := range [][]string{{}, {"--config", sharedSettings(t, key)}} {
 		restored := t.TempDir()
@@ -191,6 +199,7 @@ func TestSettingsComeFromFlagsThenTheEnvironmentThenTheFile(t *testing.T) {
 		"hunter2":                                "line 1: a setting is written as NAME=value",
 		"VARIANTRY_MEMORY_GIB=much":              `VARIANTRY_MEMORY_GIB: "much" is not a valid whole number`,
 		"VARIANTRY_LOG_LEVEL=loud":               "--log-level: use",
+		"VARIANTRY_OIDC_CLIENT_ID=panel":         "--oidc-client-id needs --oidc-issuer",
 		"VARIANTRY_TLS_CERT=cert.pem":            "--tls-cert and --tls-key go together",
 		"VARIANTRY_DATABASE=postgres://u:pw@/db": "--database needs --s3-endpoint",
 	} {

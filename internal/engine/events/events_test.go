@@ -11,6 +11,7 @@ import (
 
 	"github.com/variantry/variantry/internal/engine/events"
 	"github.com/variantry/variantry/internal/engine/ingest"
+	"github.com/variantry/variantry/internal/format/vcf"
 	"github.com/variantry/variantry/internal/genetics/event"
 	"github.com/variantry/variantry/internal/genome"
 	"github.com/variantry/variantry/internal/platform/problem"
@@ -95,6 +96,16 @@ func TestPitfall35SamplesAreMatchedByName(t *testing.T) {
 	}
 	_, _, err := read(t, vcfOf(manta, "child mother", record+"0/1 0/0"), "")
 	assert.Equal(t, "vcf_unknown_sample_error", problem.CodeOf(err))
+}
+
+func TestTheLastSampleOfAJointFileGainsNoCallThatItDidNotHave(t *testing.T) {
+	var left bytes.Buffer
+	joint := vcfOf(manta, "A B", "1 1000 . N <DEL> 50 PASS SVTYPE=DEL;END=9000 GT 0/0 ./.", "2 1000 . N <DEL> 50 PASS SVTYPE=DEL;END=9000 GT 0/0 0/1")
+	require.NoError(t, vcf.Subset(&left, bytes.NewReader(joint), func(name string) bool { return name == "B" }))
+	before, _ := described(t, joint, "B")
+	after, _ := described(t, left.Bytes(), "B")
+	assert.Len(t, before, 1)
+	assert.Equal(t, before, after)
 }
 
 func TestPitfall36CopyNumberRecordsThatBreakAssumptions(t *testing.T) {

@@ -98,6 +98,7 @@ func (r *reading) records(reader *vcf.Reader) error {
 	if r.file.Caller == "" {
 		r.warn(problem.Invalid("unknown_structural_caller", "The header names no known caller. Its records were read by the VCF standard's fields."))
 	}
+	_, wasJoint := reader.Header.Get(vcf.SubsetKey)
 	repeats := &repeatReader{reading: r}
 	read := map[Form]recordReader{
 		Structural: (&structuralReader{r, map[string]bool{}}).read, CopyNumber: r.copyNumber, Repeat: repeats.read, Paralog: r.paralogAlleles,
@@ -115,7 +116,7 @@ func (r *reading) records(reader *vcf.Reader) error {
 		contig, kept := genome.ParseContig(string(line.Chrom()))
 		found, reason := []any(nil), ingest.OtherContig
 		for i := 0; kept && i < len(samples) && err == nil; i++ {
-			found, reason, err = read(record{line, contig, samples[i], len(r.file.Samples) <= 1})
+			found, reason, err = read(record{line, contig, samples[i], len(r.file.Samples) <= 1 && !wasJoint})
 		}
 		if refusal, refused := errors.AsType[*problem.Problem](err); refused {
 			return atLine(line.Line, refusal)

@@ -10,6 +10,9 @@ import (
 	"github.com/variantry/variantry/internal/format/lines"
 )
 
+// SubsetKey is in the header of a file from which samples were taken. Its records are still those of a joint call.
+const SubsetKey = "variantry_subset"
+
 // cohortKeys are the INFO keys from which a removed sample's genotype could be worked out.
 var cohortKeys = []string{"AC", "AN", "AF", "MLEAC", "MLEAF"}
 
@@ -31,6 +34,9 @@ func Subset(out io.Writer, text io.Reader, keep func(sample string) bool) error 
 			names = slices.Clone(cells[min(fixed, len(cells)):])
 			for _, each := range meta {
 				_, _ = buffered.WriteString(withoutNames(each, slices.DeleteFunc(slices.Clone(names), keep)) + "\n")
+			}
+			if slices.ContainsFunc(names, func(name string) bool { return !keep(name) }) {
+				_, _ = buffered.WriteString("##" + SubsetKey + "=1\n")
 			}
 		}
 		var kept []string

@@ -28,6 +28,7 @@ func TestASubsetTellsNothingOfTheOthers(t *testing.T) {
 	require.NoError(t, Subset(&out, strings.NewReader(tabbed(family)), func(name string) bool { return name == "Bob" }))
 	assert.Equal(t, tabbed(`##fileformat=VCFv4.2
 ##command=call removed.bam Bob.bam
+##variantry_subset=1
 #CHROM POS ID REF ALT QUAL FILTER INFO FORMAT Bob
 1 2 . A C . . DP=20 GT:DP 1/1:11
 1 3 . A C . . . GT 0/1

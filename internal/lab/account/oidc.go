@@ -38,6 +38,8 @@ type OIDC struct {
 func (o OIDC) Check(publicURL string) error {
 	issuer, err := url.Parse(o.Issuer)
 	switch {
+	case o.Issuer == "" && o.ClientID != "":
+		return errors.New("--oidc-client-id needs --oidc-issuer")
 	case o.Issuer == "":
 	case err != nil || issuer.Scheme != "https" && (issuer.Scheme != "http" || issuer.Hostname() != "localhost" && !net.ParseIP(issuer.Hostname()).IsLoopback()):
 		return errors.New("--oidc-issuer is an https address")

@@ -63,10 +63,10 @@ func (c *cache) hold(key string, fetch func(io.Writer) error) (string, func(), e
 	return e.path, release, nil
 }
 
-func (c *cache) forget(key string) {
+func (c *cache) forget(outdated func(key string) bool) {
 	c.change(func() {
 		for _, e := range c.entries {
-			if e.key == key {
+			if outdated(e.key) {
 				e.key = ""
 			}
 		}

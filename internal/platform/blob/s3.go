@@ -80,7 +80,7 @@ func (s *S3) Put(ctx context.Context, key string, fill func(io.Writer) error) (s
 		_, err := s.core.Client.PutObject(ctx, s.bucket, key, content, content.Size(), minio.PutObjectOptions{SendContentMd5: true})
 		return marked(err)
 	})
-	s.cache.forget(key)
+	s.forget(key)
 	return hex.EncodeToString(sum.Sum(nil)), err
 }
 
@@ -113,9 +113,14 @@ func (s *S3) copy(ctx context.Context, out io.Writer, key string) error {
 // LocalRoot implements Store.
 func (s *S3) LocalRoot() string { return s.cache.dir }
 
+func (s *S3) forget(key string) { s.cache.forget(func(held string) bool { return held == key }) }
+
+// DropCopies removes every local copy, each as soon as nobody reads it.
+func (s *S3) DropCopies() { s.cache.forget(func(string) bool { return true }) }
+
 // Delete implements Store.
 func (s *S3) Delete(ctx context.Context, key string) error {
-	s.cache.forget(key)
+	s.forget(key)
 	return s.core.RemoveObject(ctx, s.bucket, key, minio.RemoveObjectOptions{})
 }
 

@@ -48,7 +48,7 @@ func ReadSources(path string) (sources []Source, err error) {
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&sources); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s is not a JSON list of buckets, each with site, endpoint, bucket, access_key and secret_key: %w", path, err)
 	}
 	for i, source := range sources {
 		_, err := source.Client()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/variantry/variantry/internal/lab/analysis"
 	"github.com/variantry/variantry/internal/platform/audit"
+	"github.com/variantry/variantry/internal/platform/blob"
 	"github.com/variantry/variantry/internal/platform/database"
 	"github.com/variantry/variantry/internal/platform/identity"
 	"github.com/variantry/variantry/internal/platform/jobs"
@@ -118,4 +119,15 @@ func (s *Service) RemoveDoomed(ctx context.Context) error {
 		}
 	}
 	return errors.Join(err, s.DB.EmptyJournal(ctx))
+}
+
+// DropCopiesOnNews empties this machine's copies of stored files if any machine has erased someone since the last call.
+func (s *Service) DropCopiesOnNews(ctx context.Context) error {
+	var newest int64
+	err := s.DB.Get(ctx, &newest, `SELECT coalesce(max(id), 0) FROM audit_events WHERE object_kind = 'case' AND action = ?`, audit.Erased)
+	if store, remote := s.Blobs.(*blob.S3); remote && err == nil && newest != s.lastErasure {
+		s.lastErasure = newest
+		store.DropCopies()
+	}
+	return err
 }

@@ -24,6 +24,9 @@ type Service struct {
 	Jobs        *jobs.Queue
 	Analyses    *analysis.Service
 	Occurrences *occurrence.Service
+
+	// lastErasure is the newest tombstone that DropCopiesOnNews has seen.
+	lastErasure int64
 }
 
 // Holding is an analysis of a person, with what erasing it would also touch.
