@@ -81,8 +81,8 @@ func (a *answer) WriteHeader(status int) {
 	if a.status == 0 {
 		a.status = status
 		a.before()
+		a.ResponseWriter.WriteHeader(status)
 	}
-	a.ResponseWriter.WriteHeader(status)
 }
 
 func (a *answer) Write(p []byte) (int, error) {

@@ -36,5 +36,5 @@ test("the panel starts in the browser's language, keeps the user's choice, and c
   await mine.getByRole("button", { name: "Speichern" }).click();
   await expect(page).toHaveTitle("Variantry - Cài đặt");
   await expect(page.getByLabel("Máy mặc định khi tải lên").last()).toContainText("Không rõ");
-  expect(await overflowing(page)).toEqual([]);
+  await expect.poll(() => overflowing(page)).toEqual([]); // a button's word slides out of it while it saves
 });
