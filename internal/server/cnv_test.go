@@ -26,7 +26,7 @@ func TestACNVAnalysisFindsAPlantedDeletionInReads(t *testing.T) {
 		for _, gene := range whole.Regions {
 			for start := gene.Start; start+450 < gene.End && start < gene.Start+12*500; start += 500 {
 				regions = append(regions, synthetic.Covered{Contig: gene.Contig, Start: start, End: start + 450, Depth: 60})
-				targets.WriteString(fmt.Sprintf("%s\t%d\t%d\n", gene.Contig, start+50, start+400))
+				fmt.Fprintf(&targets, "%s\t%d\t%d\n", gene.Contig, start+50, start+400)
 			}
 		}
 		l.addKit("Our kit", object{"targets": []byte(targets.String())})

@@ -47,10 +47,10 @@ func (u user) figures(summary, period string) map[string]string {
 			samples := behind(chart.Name, row.Key, "")
 			assert.Len(u, samples, row.Cases)
 			var text strings.Builder
-			text.WriteString(fmt.Sprintf("%s %.3g %s", strings.TrimPrefix(row.Key, "="), *row.Value, samples))
+			fmt.Fprintf(&text, "%s %.3g %s", strings.TrimPrefix(row.Key, "="), *row.Value, samples)
 			for _, part := range chart.Parts {
 				if row.Parts[part] > 0 {
-					text.WriteString(fmt.Sprintf(" (%s %d %s)", part, row.Parts[part], behind(chart.Name, row.Key, part)))
+					fmt.Fprintf(&text, " (%s %d %s)", part, row.Parts[part], behind(chart.Name, row.Key, part))
 				}
 			}
 			rows = append(rows, text.String())

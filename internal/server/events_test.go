@@ -24,7 +24,7 @@ func eventFile(source, name string, records ...string) []byte {
 	text.WriteString("##fileformat=VCFv4.2\n##" + ingest.InventedKey + "=1\n##source=" + source + "\n##INFO=<ID=SVTYPE,Number=1,Type=String,Description=\"\">\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\t" + name + "\n")
 	for _, record := range records {
 		p := strings.Fields(record)
-		text.WriteString(fmt.Sprintf("%s\t%s\t.\tN\t<%s>\t50\tPASS\tSVTYPE=%[3]s;END=%s\tGT\t0/1\n", p[0], p[1], p[2], p[3]))
+		fmt.Fprintf(&text, "%s\t%s\t.\tN\t<%s>\t50\tPASS\tSVTYPE=%[3]s;END=%s\tGT\t0/1\n", p[0], p[1], p[2], p[3])
 	}
 	return compress(text.String())
 }

@@ -264,7 +264,7 @@ func TestTheGateHoldsASingleSampleOfTheWrongSexOrWithAnotherPersonsReads(t *test
 		var text strings.Builder
 		text.WriteString(regexp.MustCompile(`1/1:0,\d+:\d+`).ReplaceAllString(sample("S1"), "1/1:8,92:100"))
 		for i := range 60 {
-			text.WriteString(fmt.Sprintf("X\t%d\t.\tA\tG\t99\tPASS\t.\tGT:AD:DP\t0/1:20,20:40\n", 20_000_000+1_000_000*i))
+			fmt.Fprintf(&text, "X\t%d\t.\tA\tG\t99\tPASS\t.\tGT:AD:DP\t0/1:20,20:40\n", 20_000_000+1_000_000*i)
 		}
 		a := l.analysed(upload.GermlineVCF, compress(text.String()))["S1"]
 		path := "POST analyses/" + a.Hash + "/"

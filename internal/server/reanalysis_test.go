@@ -80,11 +80,11 @@ func (k knowledge) release(changed map[string]string) string {
 
 // carrier analyses a person who has some alleles, each by its name in records or by its five columns.
 func (k knowledge) carrier(name, assembly string, alleles ...string) (path string) {
-	text := "##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\t" + name + "\n"
+	lines := []string{"##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\t" + name + "\n"}
 	for _, allele := range alleles {
-		text += cmp.Or(k.records[allele], allele) + "\t900\tPASS\t.\tGT:AD:DP:GQ\t0/1:30,30:60:99\n"
+		lines = append(lines, cmp.Or(k.records[allele], allele)+"\t900\tPASS\t.\tGT:AD:DP:GQ\t0/1:30,30:60:99\n")
 	}
-	created, err := k.Upload(k.Context(), "The run of "+name, assembly, compress(text))
+	created, err := k.Upload(k.Context(), "The run of "+name, assembly, compress(strings.Join(lines, "")))
 	require.NoError(k, err)
 	require.Equal(k, analysis.Completed, k.await(created[0]).Status)
 	return "analyses/" + created[0].Hash + "/"

@@ -153,7 +153,7 @@ func TestTickets(t *testing.T) {
 		} {
 			var found strings.Builder
 			for _, each := range ask[api.List[ticket.Ticket]](root, "GET tickets/?"+query, nil).Results {
-				found.WriteString(fmt.Sprint(each.ID, " "))
+				fmt.Fprint(&found, each.ID, " ")
 			}
 			assert.Equal(l, expected, found.String(), query)
 		}

@@ -56,7 +56,7 @@ func describe(found any) string {
 		text.WriteString(v.Locus)
 		for _, allele := range v.Alleles {
 			for _, m := range allele.Motifs {
-				text.WriteString(fmt.Sprintf(" %s×%v", m.Motif, m.Count))
+				fmt.Fprintf(&text, " %s×%v", m.Motif, m.Count)
 			}
 			text.WriteString(" /")
 		}

@@ -73,7 +73,7 @@ func summary(f population.Frequency) string {
 	}
 	for _, group := range f.Groups {
 		if group.AF > 0 {
-			text.WriteString(fmt.Sprintf(", %s %s", group.Group, count(group.Count)))
+			fmt.Fprintf(&text, ", %s %s", group.Group, count(group.Count))
 		}
 	}
 	return text.String()

@@ -49,18 +49,18 @@ func (w *World) cancerSources() []source {
 	_, before, after := w.locus(oncogene).missense()
 	from, to := transcript.StandardCode.Residue(before), transcript.StandardCode.Residue(after)
 	change := fmt.Sprintf("DEMO%d %c%d%c", oncogene, from, missenseCodon, to)
-	evidence := "molecular_profile\tdisease\ttherapies\tevidence_type\tevidence_direction\tevidence_level\tsignificance\tevidence_statement\tcitation\trating\tevidence_id\n"
+	evidence := []byte("molecular_profile\tdisease\ttherapies\tevidence_type\tevidence_direction\tevidence_level\tsignificance\tevidence_statement\tcitation\trating\tevidence_id\n")
 	for i, e := range [][5]string{
 		{change, own, "Inventinib", "A", "Sensitivity/Response"},
 		{change, own, "Fictumab", "B", "Resistance"},
 		{fmt.Sprintf("DEMO%d::DEMO%d", fivePrime, threePrime), own, "Imaginatinib", "B", "Sensitivity/Response"},
 		{fmt.Sprintf("DEMO%d Amplification", amplified), other, "Mockuzumab", "A", "Sensitivity/Response"},
 	} {
-		evidence += fmt.Sprintf("%s\t%s\t%s\tPredictive\tSupports\t%s\t%s\tNeither the drug nor the study exists.\tInvented study %d\t4\t%[6]d\n",
+		evidence = fmt.Appendf(evidence, "%s\t%s\t%s\tPredictive\tSupports\t%s\t%s\tNeither the drug nor the study exists.\tInvented study %d\t4\t%[6]d\n",
 			e[0], e[1], e[2], e[3], e[4], i+1)
 	}
 	return []source{
-		{reference.KindCIViC, "Invented evidence", "evidence.tsv", evidence},
+		{reference.KindCIViC, "Invented evidence", "evidence.tsv", string(evidence)},
 		{"tumour_types", "Invented tumour types", "tumours.json", fmt.Sprintf(
 			`[{"code": %q, "name": %q, "parent": "TISSUE", "tissue": "Invented"}, {"code": "DEMOSA", "name": %q, "parent": "TISSUE", "tissue": "Invented"}]`,
 			TumourType, own, other)},

@@ -24,15 +24,17 @@ const manta = "GenerateSVCandidates (imitated)"
 func (w *World) eventSources() []source {
 	l := w.locus(repeated)
 	start := l.introns()[0].middle
-	scores := fmt.Sprintf("Gene Symbol\tHaploinsufficiency Score\tTriplosensitivity Score\nDEMO%d\t30\t0\n", RecessiveGene)
+	scores := fmt.Appendf(nil, "Gene Symbol\tHaploinsufficiency Score\tTriplosensitivity Score\nDEMO%d\t30\t0\n", RecessiveGene)
 	for _, gene := range []int{7, 19, 27, LostGene, 42} { // the demo's dominant causes, whose frameshifts then earn PVS1
-		scores += fmt.Sprintf("DEMO%d\t3\t0\n", gene)
+		scores = fmt.Appendf(scores, "DEMO%d\t3\t0\n", gene)
 	}
 	return []source{
-		{"dosage_genes", "Invented dosage scores", "dosage.tsv", scores},
+		{"dosage_genes", "Invented dosage scores", "dosage.tsv", string(scores)},
 		{"constraint", "Invented constraint", "constraint.tsv", fmt.Sprintf("gene\tpLI\toe_lof_upper\tmis_z\nDEMO%d\t0.99\t0.18\t1.2\n", LostGene)},
-		{"dosage_regions", "Invented dosage regions", "regions.tsv",
-			"ISCA Region Name\tGenomic Location\tHaploinsufficiency Score\tTriplosensitivity Score\nInvented region\tchr22:1000000-1200000\t3\t0\n"},
+		{
+			"dosage_regions", "Invented dosage regions", "regions.tsv",
+			"ISCA Region Name\tGenomic Location\tHaploinsufficiency Score\tTriplosensitivity Score\nInvented region\tchr22:1000000-1200000\t3\t0\n",
+		},
 		{"syndromes", "Invented syndromes", "syndromes.bed", "22\t999999\t1200000\tInvented syndrome\tloss\n"},
 		{"sv_frequency", "Invented structural variants", "structural.vcf", vcfHeader + "21\t1020000\t.\tN\t<DEL>\t.\tPASS\tSVTYPE=DEL;END=1026000;AF=0.12;AC=1200;AN=10000\n"},
 		{"repeats", "Invented repeats", "repeats.json", fmt.Sprintf(`[{
@@ -88,6 +90,6 @@ func (w *World) WriteRepeat(out io.Writer, name string) error {
 	l := w.locus(repeated)
 	start := l.introns()[0].middle
 	return w.writeVCF(out, "ExpansionHunter (imitated)", name, []string{fmt.Sprintf(
-		"%s\t.\tPASS\tEND=%d;REF=10;RL=30;RU=CAG;VARID=DEMO%d;REPID=DEMO%[3]d\tGT:SO:REPCN:REPCI:ADSP:ADFL:ADIR:LC\t0/1:SPANNING/SPANNING:10/34:10-10/33-35:21/9:12/30:0/0:41",
+		"%s\t.\tPASS\tEND=%d;REF=10;RL=30;RU=CAG;VARID=DEMO%d;REPID=DEMO%[3]d\tGT:SO:REPCN:REPCI:ADSP:ADFL:ADIR:LC\t0/1:SPANNING/SPANNING:10/34:10-10/33-35:21/9:12/30:0/0:41", //nolint:misspell // Expansion Hunter's key
 		l.symbolic(start, "STR34"), start+30, repeated)}, `FORMAT=<ID=REPCN,Number=1,Type=String,Description="Repeats of each allele">`)
 }

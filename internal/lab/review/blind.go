@@ -14,7 +14,7 @@ import (
 
 // During a blind review the second analyst has verdicts and marks of their own, and every other ledger is empty.
 
-// NoReview, as an analysis's Blind, shows it with no judgements at all.
+// NoReview is the Blind of an analysis that is shown with no judgements at all.
 const NoReview = -1
 
 // judgedAt returns the site whose judgements an analysis shows, which is none during a blind review.

@@ -124,7 +124,7 @@ func (f *Foresight) after(before *Snapshot, l lens) (*Snapshot, error) {
 		return nil, err
 	}
 	after, effect := *before, &v.Effects[0]
-	after.Hash, after.ID, after.Class, after.HGVSc, after.HGVSp = v.Hash, v.Allele.String(), classOf(&v), effect.Coding, effect.Protein
+	after.Hash, after.ID, after.Class, after.HGVSc, after.HGVSp = v.Hash, v.String(), classOf(&v), effect.Coding, effect.Protein
 	if after.Gene, after.Transcript, after.ClinVar = "", "", nil; effect.Transcript != nil {
 		after.Gene, after.Transcript = effect.Transcript.Gene.Symbol, effect.Transcript.ID
 	}

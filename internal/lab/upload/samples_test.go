@@ -76,7 +76,7 @@ func TestFilesAreSortedIntoSamplesByName(t *testing.T) {
 			var text strings.Builder
 			text.WriteString(each.name)
 			for _, file := range each.files {
-				text.WriteString(fmt.Sprintf(" %d:%s", file.ID, file.nameInFile))
+				fmt.Fprintf(&text, " %d:%s", file.ID, file.nameInFile)
 			}
 			found = append(found, text.String())
 		}

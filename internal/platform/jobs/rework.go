@@ -5,7 +5,7 @@ import "github.com/riverqueue/river"
 // rework is the queue of jobs that go over finished analyses again. It has one worker of its own, so that no upload waits for them.
 const rework = "rework"
 
-// Bulk, as the number of jobs that are waiting, gives a job the lowest priority.
+// Bulk is a number of waiting jobs that gives a job the lowest priority.
 const Bulk = 32
 
 type reworking struct{}

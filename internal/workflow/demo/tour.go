@@ -173,7 +173,7 @@ func (t tour) await(ctx context.Context, hash string) (*analysis.Analysis, error
 		case err != nil || a.State == analysis.StateDone:
 			return a, err
 		case a.Status == analysis.Failed:
-			return nil, fmt.Errorf("the analysis of %s failed: %v", a.SampleName, a.Failure)
+			return nil, fmt.Errorf("the analysis of %s failed: %w", a.SampleName, a.Failure)
 		}
 	}
 }
