@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
@@ -134,16 +133,11 @@ func readCalls(c *cobra.Command, catalog *reference.Catalog, options annotateOpt
 	if err != nil {
 		return nil, nil, err
 	}
-	source, err := os.Open(options.input)
+	source, err := openInput(options.input, options.output)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer func() { _ = source.Close() }()
-	if existing, err := os.Stat(options.output); err == nil {
-		if read, err := source.Stat(); err == nil && os.SameFile(read, existing) {
-			return nil, nil, errors.New("the output would replace the input: give it another name")
-		}
-	}
 	file, err := ingest.Open(c.Context(), source)
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", options.input, err)

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -94,16 +93,11 @@ func cellsOf(line string) []string {
 func typeOf(cell string) string { return changeTypes[strings.ToLower(strings.Trim(cell, "<>"))] }
 
 func readChanges(ctx context.Context, path, output string, assembly genome.Assembly) (changes []bedChange, err error) {
-	file, err := os.Open(path)
+	file, err := openInput(path, output)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	if existing, err := os.Stat(output); err == nil {
-		if read, err := file.Stat(); err == nil && os.SameFile(read, existing) {
-			return nil, errors.New("the output would replace the input: give it another name")
-		}
-	}
 	text, err := gz.NewReader(ctx, file)
 	if err == nil {
 		err = lines.Each(table.Decode(text), func(line []byte) error {

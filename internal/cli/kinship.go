@@ -2,11 +2,11 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -42,16 +42,11 @@ func kinshipCommand() *cobra.Command {
 }
 
 func tallyKinship(ctx context.Context, path, output string) (samples []string, tally *kinship.Tally, sites int, err error) {
-	source, err := os.Open(path)
+	source, err := openInput(path, output)
 	if err != nil {
-		return nil, nil, 0, errors.Unwrap(err)
+		return nil, nil, 0, cmp.Or(errors.Unwrap(err), err) // the caller names the file
 	}
 	defer func() { _ = source.Close() }()
-	if existing, err := os.Stat(output); err == nil {
-		if read, err := source.Stat(); err == nil && os.SameFile(read, existing) {
-			return nil, nil, 0, errors.New("the output would replace the input: give it another name")
-		}
-	}
 	file, err := ingest.Open(ctx, source)
 	if err != nil {
 		return nil, nil, 0, err

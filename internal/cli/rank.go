@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -57,16 +56,11 @@ func rankGenesCommand(data *string) *cobra.Command {
 }
 
 func readCases(ctx context.Context, path, output string) (cases []phenotypedCase, err error) {
-	file, err := os.Open(path)
+	file, err := openInput(path, output)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	if existing, err := os.Stat(output); err == nil {
-		if read, err := file.Stat(); err == nil && os.SameFile(read, existing) {
-			return nil, errors.New("the output would replace the input: give it another name")
-		}
-	}
 	seen := map[string]bool{}
 	text, err := gz.NewReader(ctx, file)
 	if err == nil {

@@ -50,3 +50,13 @@ func TestInformationCommands(t *testing.T) {
 		assert.Regexp(t, pattern, stdout)
 	}
 }
+
+func TestNoCommandWritesOverItsInput(t *testing.T) {
+	data, input := realData(t), writeFile(t, "input.tsv", []byte("kept"))
+	for _, command := range [][]string{{"annotate", "--assembly", "GRCh37"}, {"classify-cnv", "--assembly", "GRCh37"}, {"rank-genes"}, {"kinship"}} {
+		_, stderr, err := variantry(t, "", append(command, input, "-o", input, "--data", data)...)
+		require.Error(t, err, command)
+		assert.Contains(t, stderr, "the output would replace the input")
+		assert.Equal(t, "kept", readText(input))
+	}
+}
