@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/variantry/variantry/internal/engine/reference"
-	"github.com/variantry/variantry/internal/lab/occurrence"
 	"github.com/variantry/variantry/internal/platform/api"
 	"github.com/variantry/variantry/internal/platform/database"
 	"github.com/variantry/variantry/internal/platform/datadir"
@@ -47,16 +46,12 @@ func benchPreview(ctx context.Context, binary, testData, scratch string) (err er
 	if err := makeUndiagnosed(ctx, dir, *previewSize); err != nil {
 		return err
 	}
-	ours.server, err = client.Serve(ctx, binary, string(dir))
-	if err != nil {
+	if err := ours.restart(ctx, binary, string(dir)); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, ours.server.Stop(os.Interrupt)) }()
-	ours.api.Origin = ours.server.Origin
-	for status := (occurrence.Status{}); status.Status != "up_to_date"; time.Sleep(500 * time.Millisecond) {
-		if err := ours.api.Call(ctx, "GET analyses/"+ours.hash+"/global_freq_status/", nil, &status); err != nil {
-			return err
-		}
+	if err := ours.awaitCounts(ctx); err != nil {
+		return err
 	}
 	var items api.List[reanalysis.Item]
 	previews, err := takeTurns(3, func() (time.Duration, error) { return timePreview(ctx, ours, next.ID, &items) })

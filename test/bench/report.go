@@ -16,17 +16,11 @@ import (
 
 // benchReport times the report of a real exome, from its marks to the last byte, and the demo command from start to exit.
 func benchReport(ctx context.Context, binary, testData, scratch string) (err error) {
-	ours, err := startVariantry(ctx, binary, filepath.Join(scratch, "data"), filepath.Join(testData, "reference"))
+	ours, err := withExome(ctx, binary, testData, filepath.Join(scratch, "data"))
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, ours.server.Stop(os.Interrupt)) }()
-	if ours.calls, err = os.ReadFile(filepath.Join(testData, exomeName)); err != nil {
-		return err
-	}
-	if _, err := ours.intake(ctx); err != nil {
-		return err
-	}
 	const typical, target = 5, 300 * time.Millisecond
 	path := "POST analyses/" + ours.hash + "/"
 	var draft report.Version

@@ -2,9 +2,7 @@ package export_test
 
 import (
 	"bytes"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -14,6 +12,7 @@ import (
 	"github.com/variantry/variantry/internal/engine/events"
 	"github.com/variantry/variantry/internal/engine/export"
 	"github.com/variantry/variantry/internal/engine/field"
+	"github.com/variantry/variantry/internal/engine/interpret"
 	"github.com/variantry/variantry/internal/genetics/event"
 	"github.com/variantry/variantry/internal/genome"
 	"github.com/variantry/variantry/internal/platform/problem"
@@ -49,18 +48,8 @@ func TestTextThatASpreadsheetWouldAlterStaysText(t *testing.T) {
 	assert.Equal(t, "export_rows_error", problem.CodeOf(err))
 }
 
-func storedEvents(t *testing.T, form events.Form, found ...any) export.Events {
-	var file bytes.Buffer
-	writer := events.NewWriter(&file, form)
-	for _, e := range found {
-		require.NoError(t, writer.From(event.Source{Caller: "Some caller"})(e))
-	}
-	require.NoError(t, writer.Close())
-	path := filepath.Join(t.TempDir(), "events.parquet")
-	require.NoError(t, os.WriteFile(path, file.Bytes(), 0o600))
-	read, err := export.ReadEvents(path, form)
-	require.NoError(t, err)
-	return read
+func storedEvents(form events.Form, calls ...any) export.Events {
+	return export.Interpreted(form, []*interpret.Event{{Calls: calls}})
 }
 
 func TestBcftoolsReadsEveryFormOfEvent(t *testing.T) {
@@ -74,15 +63,15 @@ func TestBcftoolsReadsEveryFormOfEvent(t *testing.T) {
 		stored         export.Events
 		keys, expected string
 	}{
-		{storedEvents(t, events.Structural,
+		{storedEvents(events.Structural,
 			event.Structural{Place: at("10", 500, 500), Type: event.Breakend, Side: event.Before, MateChrom: "2", MatePos: new(int64(9)), MateSide: event.After},
 			event.Structural{Place: at("10", 501, 600), Type: event.Deletion, Call: event.Call{Genotype: "0/1", Filter: "MinQUAL"}, AltReads: new(int64(4))},
 			event.Structural{Place: at("2", 7, 7), Type: event.Insertion, Call: event.Call{Genotype: "1/2", Filter: "PASS"}},
 		), "%FILTER %INFO/END %alt_reads", "2 7 <INS> . PASS 7 .\n10 500 N[2:9[ . . . .\n10 500 <DEL> 0/1 FAIL 600 4\n"},
-		{storedEvents(t, events.CopyNumber, event.CopyNumber{Place: at("X", 11, 20), Type: event.Duplication, CopyNumber: new(3.0)}), "%copy_number", "X 10 <DUP> . 3\n"},
-		{storedEvents(t, events.Repeat, repeat), "%alleles %allele_intervals", "4 99 <CNV:TR> . CAG[19]|CAG[44] .|43..46\n"},
+		{storedEvents(events.CopyNumber, event.CopyNumber{Place: at("X", 11, 20), Type: event.Duplication, CopyNumber: new(3.0)}), "%copy_number", "X 10 <DUP> . 3\n"},
+		{storedEvents(events.Repeat, repeat), "%alleles %allele_intervals", "4 99 <CNV:TR> . CAG[19]|CAG[44] .|43..46\n"},
 		{
-			storedEvents(t, events.Fusion, event.Fusion{FivePrime: event.Partner{Gene: "E6", Chrom: "HPV16", Pos: 5}, ThreePrime: event.Partner{Gene: "MYC"}}),
+			storedEvents(events.Fusion, event.Fusion{FivePrime: event.Partner{Gene: "E6", Chrom: "HPV16", Pos: 5}, ThreePrime: event.Partner{Gene: "MYC"}}),
 			"%five_prime_gene %three_prime_gene", "HPV16 5 <FUSION> . E6 MYC\n",
 		},
 	} {
@@ -97,7 +86,7 @@ func TestBcftoolsReadsEveryFormOfEvent(t *testing.T) {
 }
 
 func TestEventsSortWithUnknownValuesLast(t *testing.T) {
-	stored := storedEvents(t, events.CopyNumber, event.CopyNumber{}, event.CopyNumber{Bins: new(int64(9))}, event.CopyNumber{Bins: new(int64(10))})
+	stored := storedEvents(events.CopyNumber, event.CopyNumber{}, event.CopyNumber{Bins: new(int64(9))}, event.CopyNumber{Bins: new(int64(10))})
 	require.NoError(t, stored.Sort([]string{"-bins"}))
 	assert.Equal(t, "bins\n10\n9\n\n", writeTable(t, export.Table{Columns: []field.Field{{Name: "bins", Kind: field.Integer}}}, "tsv", stored.Rows...))
 	assert.Equal(t, "invalid_ordering_error", problem.CodeOf(stored.Sort([]string{"colour"})))

@@ -42,14 +42,10 @@ func (r *sampleReader) block(s *site) (Block, error) {
 	return b, err
 }
 
-// Blocks reads a whole gVCF for one sample, and visits its blocks and its variants' own bases in the file's order.
-func (f *File) Blocks(reference Reference, sampleName string, visit func(Block) error) (Summary, error) {
-	return f.BlocksBeside(nil, reference, sampleName, visit)
-}
-
-// BlocksBeside is Blocks for a sample whose calls come from other files, all of which have been added. Their Each then
-// warns of the gVCF's calls that they lack.
-func (f *File) BlocksBeside(calls *Calls, reference Reference, sampleName string, visit func(Block) error) (summary Summary, err error) {
+// Blocks reads a whole gVCF for one sample, and visits its blocks and its variants' own bases in the file's order. Calls is
+// nil unless the sample's calls come from other files, all of which have been added. Their Each then warns of the gVCF's
+// calls that they lack.
+func (f *File) Blocks(calls *Calls, reference Reference, sampleName string, visit func(Block) error) (summary Summary, err error) {
 	sample, err := f.findSample(sampleName)
 	if err != nil || sample == noSample {
 		return summary, err

@@ -64,7 +64,7 @@ func TestCallsOfTheGVCFThatTheVCFLacksAreCountedAndNotShown(t *testing.T) {
 	defer calls.Close()
 	gvcf := file("##source=HaplotypeCaller", "2 1 A C,<NON_REF> GT 0/1", "1 8 ACA A,<NON_REF> GT 1/1", "1 3 G A,<NON_REF> GT 0/1", "1 3 G A GT 0/1",
 		"1 1 A C,<NON_REF> GT 0/0", "1 2 A <NON_REF> GT 0/0") + "1\t2\t.\tA\tG\t90\tLowDP\t.\tGT\t0/1\n1\t2\t.\tA\tT\t12\t.\t.\tGT\t0/1\n"
-	_, err = open(t, gvcf).BlocksBeside(calls, against, "", func(ingest.Block) error { return nil })
+	_, err = open(t, gvcf).Blocks(calls, against, "", func(ingest.Block) error { return nil })
 	require.NoError(t, err)
 	var genotypes []string
 	require.NoError(t, calls.Each(func(call ingest.Call) error { genotypes = append(genotypes, call.Genotype); return nil }))

@@ -96,7 +96,7 @@ func TestPitfall12BlocksGiveCoverageAndNoVariant(t *testing.T) {
 		assert.Equal(t, map[ingest.SkipReason]int{ingest.ReferenceBlock: 2}, summary.RecordsSkipped)
 
 		var blocks []ingest.Block
-		_, err := fileOf(t, "HaplotypeCaller", "S", records).Blocks(unknownBases, "", func(b ingest.Block) error { blocks = append(blocks, b); return nil })
+		_, err := fileOf(t, "HaplotypeCaller", "S", records).Blocks(nil, unknownBases, "", func(b ingest.Block) error { blocks = append(blocks, b); return nil })
 		require.NoError(t, err)
 		assert.Equal(t, []ingest.Block{
 			{Contig: 1, Start: 1, End: 10, Depth: opt.Of(22), Quality: opt.Of(60), Reference: true},
@@ -118,7 +118,7 @@ func FuzzCalls(f *testing.F) {
 	f.Add("X 9 . AT A,<*> . . END=12 GT:TAR:TIR:AU:FAO:FRO:PGT:LEN 0/1:1,2:3,4:5,6:1,2:3:0|1:4")
 	f.Fuzz(func(t *testing.T, records string) {
 		_, _ = fileOf(t, "Mutect2", "S", records).Check(ingest.Reference{Sequence: unknownBases.Sequence, Other: unknownBases.Other}, false)
-		_, _ = fileOf(t, "", "S", records).Blocks(unknownBases, "", func(b ingest.Block) error { require.LessOrEqual(t, b.Start, b.End); return nil })
+		_, _ = fileOf(t, "", "S", records).Blocks(nil, unknownBases, "", func(b ingest.Block) error { require.LessOrEqual(t, b.Start, b.End); return nil })
 		calls, err := fileOf(t, "", "S", records).Calls(unknownBases, "", "")
 		if err != nil {
 			return

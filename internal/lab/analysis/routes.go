@@ -36,6 +36,24 @@ func Handle[In interface{ hash() string }, Out any](
 	})
 }
 
+// HandleQuery adds a route that only reads. It is a POST because a filter does not fit in an address.
+func HandleQuery[In, Out any](s *Service, a *api.API, id, path, summary string, read func(context.Context, *Analysis, In) (Out, error)) {
+	Handle(s, a, api.Route{ID: id, Pattern: "POST analyses/{hash}/" + path + "/", Needs: identity.Read, Summary: summary},
+		func(ctx context.Context, _ identity.Caller, found *Analysis, in *WithBody[In]) (Out, error) {
+			return read(ctx, found, in.Body)
+		})
+}
+
+// HandleChange adds a route for those who may edit.
+func HandleChange[In, Out any](
+	s *Service, a *api.API, id, path, summary string, write func(context.Context, identity.Caller, *Analysis, In) (Out, error),
+) {
+	Handle(s, a, api.Route{ID: id, Pattern: "POST analyses/{hash}/" + path + "/", Needs: identity.Edit, Summary: summary},
+		func(ctx context.Context, caller identity.Caller, found *Analysis, in *WithBody[In]) (Out, error) {
+			return write(ctx, caller, found, in.Body)
+		})
+}
+
 type request struct {
 	SequenceID int64 `json:"sequence_id"`
 }

@@ -44,33 +44,17 @@ func (s *Service) Routes(a *api.API) {
 	get(s, a, "listSampleMultisamples", "sample_multisamples", "The same as get_multisamples", s.Of)
 	get(s, a, "listRunsOfHomozygosity", "roh", "The sample's runs of homozygosity", s.Homozygosity)
 	get(s, a, "getIdentityGate", "identity_gate", "The doubts about the identity of the case's samples", s.Gate)
-	query(s, a, "listMultisampleVariants", "multisample_variants", "A page of the small variants, with the other samples' genotypes", s.Variants)
-	query(s, a, "getFamilyEvidence", "family_evidence", "A variant's genotypes, second hits and suggested ACMG codes", s.Evidence)
-	query(s, a, "proposeMultisample", "multisample_ped", "Read the proband's relatives from a PED file", s.Propose)
-	change(s, a, "chooseMultisample", "multisample_choice", "Choose the multisample analysis that the sample's case uses", s.Choose)
-	change(s, a, "deleteMultisample", "multisample_deletion", "Delete a multisample analysis", s.Delete)
-	change(s, a, "overrideIdentityGate", "identity_override", "Override the open doubts, with a reason", s.Override)
+	analysis.HandleQuery(s.Analyses, a, "listMultisampleVariants", "multisample_variants", "A page of the small variants, with the other samples' genotypes", s.Variants)
+	analysis.HandleQuery(s.Analyses, a, "getFamilyEvidence", "family_evidence", "A variant's genotypes, second hits and suggested ACMG codes", s.Evidence)
+	analysis.HandleQuery(s.Analyses, a, "proposeMultisample", "multisample_ped", "Read the proband's relatives from a PED file", s.Propose)
+	analysis.HandleChange(s.Analyses, a, "chooseMultisample", "multisample_choice", "Choose the multisample analysis that the sample's case uses", s.Choose)
+	analysis.HandleChange(s.Analyses, a, "deleteMultisample", "multisample_deletion", "Delete a multisample analysis", s.Delete)
+	analysis.HandleChange(s.Analyses, a, "overrideIdentityGate", "identity_override", "Override the open doubts, with a reason", s.Override)
 }
 
 func get[Out any](s *Service, a *api.API, id, path, summary string, read func(context.Context, *analysis.Analysis) (Out, error)) {
 	analysis.Handle(s.Analyses, a, api.Route{ID: id, Pattern: "GET analyses/{hash}/" + path + "/", Needs: identity.Read, Summary: summary},
 		func(ctx context.Context, _ identity.Caller, found *analysis.Analysis, _ *analysis.Path) (Out, error) {
 			return read(ctx, found)
-		})
-}
-
-func query[In, Out any](s *Service, a *api.API, id, path, summary string, read func(context.Context, *analysis.Analysis, In) (Out, error)) {
-	analysis.Handle(s.Analyses, a, api.Route{ID: id, Pattern: "POST analyses/{hash}/" + path + "/", Needs: identity.Read, Summary: summary},
-		func(ctx context.Context, _ identity.Caller, found *analysis.Analysis, in *analysis.WithBody[In]) (Out, error) {
-			return read(ctx, found, in.Body)
-		})
-}
-
-func change[In, Out any](
-	s *Service, a *api.API, id, path, summary string, write func(context.Context, identity.Caller, *analysis.Analysis, In) (Out, error),
-) {
-	analysis.Handle(s.Analyses, a, api.Route{ID: id, Pattern: "POST analyses/{hash}/" + path + "/", Needs: identity.Edit, Summary: summary},
-		func(ctx context.Context, caller identity.Caller, found *analysis.Analysis, in *analysis.WithBody[In]) (Out, error) {
-			return write(ctx, caller, found, in.Body)
 		})
 }

@@ -23,19 +23,19 @@ func (s *Service) eventRoutes(a *api.API) {
 		{"SomaticDNAFusionVariants", "somatic_dna_fusion_variants", "fusions in DNA", events.DNAFusion},
 		{"SomaticRNAFusionVariants", "somatic_rna_fusion_variants", "fusions in RNA", events.Fusion},
 	} {
-		query(s, a, "list"+table.id, table.path, "A page of the "+table.what, func(ctx context.Context, found *analysis.Analysis, in EventPageRequest) (*EventPage, error) {
+		analysis.HandleQuery(s.Analyses, a, "list"+table.id, table.path, "A page of the "+table.what, func(ctx context.Context, found *analysis.Analysis, in EventPageRequest) (*EventPage, error) {
 			return s.EventPage(ctx, found, table.form, in)
 		})
-		query(s, a, "count"+table.id, table.path+"/counts", "The number of "+table.what+" with each value of a field",
+		analysis.HandleQuery(s.Analyses, a, "count"+table.id, table.path+"/counts", "The number of "+table.what+" with each value of a field",
 			func(ctx context.Context, found *analysis.Analysis, in EventCountRequest) (map[string]int, error) {
 				return s.EventCounts(ctx, found, table.form, in)
 			})
 	}
-	query(s, a, "listSomaticBiomarkers", "somatic_biomarker_variants", "A tumour's biomarkers, allele fractions and substitutions", s.Biomarkers)
-	query(s, a, "getEventDetails", "event_details", "One variant that is not small, with its genes, calls and evidence", s.EventDetails)
-	query(s, a, "countStructuralBatch", "sv_count_batch", "How often some copy-number or structural variants occur in the run and the site", s.CountEvents)
-	query(s, a, "scoreCopyNumber", "cnv_score", "The class that a loss or a gain would have with some changes to its evidence", s.ScoreEvent)
-	change(s, a, "saveCopyNumberEvidence", "cnv_evidence", "Save this case's changes to the evidence on a loss or a gain", s.SaveDosageEvidence)
+	analysis.HandleQuery(s.Analyses, a, "listSomaticBiomarkers", "somatic_biomarker_variants", "A tumour's biomarkers, allele fractions and substitutions", s.Biomarkers)
+	analysis.HandleQuery(s.Analyses, a, "getEventDetails", "event_details", "One variant that is not small, with its genes, calls and evidence", s.EventDetails)
+	analysis.HandleQuery(s.Analyses, a, "countStructuralBatch", "sv_count_batch", "How often some copy-number or structural variants occur in the run and the site", s.CountEvents)
+	analysis.HandleQuery(s.Analyses, a, "scoreCopyNumber", "cnv_score", "The class that a loss or a gain would have with some changes to its evidence", s.ScoreEvent)
+	analysis.HandleChange(s.Analyses, a, "saveCopyNumberEvidence", "cnv_evidence", "Save this case's changes to the evidence on a loss or a gain", s.SaveDosageEvidence)
 	analysis.Handle(s.Analyses, a,
 		api.Route{ID: "listEventTables", Pattern: "GET analyses/{hash}/event_tables/", Needs: identity.Read, Summary: "The tables of the variants that are not small"},
 		func(ctx context.Context, _ identity.Caller, found *analysis.Analysis, in *dashboardQuery) ([]EventTable, error) {

@@ -102,8 +102,8 @@ func PhenotypesOf(release *reference.Release, diseases []RelatedDisease, languag
 
 // RankingRoutes adds the routes that join variants with phenotypes.
 func (s *Service) RankingRoutes(a *api.API) {
-	query(s, a, "listRankReasons", "rank_reasons", "Why the first variants, or some others, stand where they do", s.Reasons)
-	query(s, a, "explainPrioritisation", "vp_explanation", "Why a variant has its tier and rank", s.Reason)
+	analysis.HandleQuery(s.Analyses, a, "listRankReasons", "rank_reasons", "Why the first variants, or some others, stand where they do", s.Reasons)
+	analysis.HandleQuery(s.Analyses, a, "explainPrioritisation", "vp_explanation", "Why a variant has its tier and rank", s.Reason)
 	analysis.Handle(s.Analyses, a, api.Route{ID: "listVariantDiseases", Pattern: "GET analyses/{hash}/variant_diseases/", Needs: identity.Read, Summary: "The undisputed diseases of a variant's genes"},
 		func(ctx context.Context, _ identity.Caller, found *analysis.Analysis, in *RelatedQuery) ([]RelatedDisease, error) {
 			diseases, _, err := s.relatedDiseases(ctx, found, in)

@@ -10,13 +10,13 @@ import (
 
 // Routes adds the routes of variants and judgements.
 func (s *Service) Routes(a *api.API) {
-	query(s, a, "listCalledVariants", "called_variants", "A page of the small variants", s.Page)
-	query(s, a, "countCalledVariants", "called_variants/counts", "The number of small variants with each value of a field", s.Counts)
-	query(s, a, "getVariantDetails", "variant_details", "One variant with its judgements", s.Details)
-	query(s, a, "listUnknownGenes", "unknown_genes", "Which of some gene names the analysis's release does not have", s.UnknownGenes)
-	change(s, a, "addVariantNote", "variant_note", "Add a note to a variant", s.AddNote)
-	change(s, a, "setPathogenicity", "pathogenicity", "Set the site's class for a variant", s.SetVerdict)
-	change(s, a, "setReportCheckbox", "report_checkbox", "Mark a variant for the case's report, or take the mark away", s.SetMark)
+	analysis.HandleQuery(s.Analyses, a, "listCalledVariants", "called_variants", "A page of the small variants", s.Page)
+	analysis.HandleQuery(s.Analyses, a, "countCalledVariants", "called_variants/counts", "The number of small variants with each value of a field", s.Counts)
+	analysis.HandleQuery(s.Analyses, a, "getVariantDetails", "variant_details", "One variant with its judgements", s.Details)
+	analysis.HandleQuery(s.Analyses, a, "listUnknownGenes", "unknown_genes", "Which of some gene names the analysis's release does not have", s.UnknownGenes)
+	analysis.HandleChange(s.Analyses, a, "addVariantNote", "variant_note", "Add a note to a variant", s.AddNote)
+	analysis.HandleChange(s.Analyses, a, "setPathogenicity", "pathogenicity", "Set the site's class for a variant", s.SetVerdict)
+	analysis.HandleChange(s.Analyses, a, "setReportCheckbox", "report_checkbox", "Mark a variant for the case's report, or take the mark away", s.SetMark)
 	analysis.Handle(s.Analyses, a,
 		api.Route{ID: "listReportCheckboxes", Pattern: "GET analyses/{hash}/report_checkbox/", Needs: identity.Read, Summary: "The case's report marks"},
 		func(ctx context.Context, _ identity.Caller, found *analysis.Analysis, _ *analysis.Path) ([]Mark, error) {
@@ -37,10 +37,10 @@ func (s *Service) Routes(a *api.API) {
 }
 
 func (s *Service) classificationRoutes(a *api.API) {
-	query(s, a, "explainVariant", "acmg_explanations", "Each ACMG criterion's answer for a variant, and this case's evidence", s.Explain)
-	query(s, a, "calculateForVariant", "autopat", "The class that a variant would have with some changes to its evidence", s.CalculateFor)
-	query(s, a, "listSecondaryFindings", "secondary_findings", "What ACMG's list of secondary findings finds", s.SecondaryFindings)
-	change(s, a, "saveCaseEvidence", "case_evidence", "Save this case's changes to a variant's evidence", s.SaveCaseEvidence)
+	analysis.HandleQuery(s.Analyses, a, "explainVariant", "acmg_explanations", "Each ACMG criterion's answer for a variant, and this case's evidence", s.Explain)
+	analysis.HandleQuery(s.Analyses, a, "calculateForVariant", "autopat", "The class that a variant would have with some changes to its evidence", s.CalculateFor)
+	analysis.HandleQuery(s.Analyses, a, "listSecondaryFindings", "secondary_findings", "What ACMG's list of secondary findings finds", s.SecondaryFindings)
+	analysis.HandleChange(s.Analyses, a, "saveCaseEvidence", "case_evidence", "Save this case's changes to a variant's evidence", s.SaveCaseEvidence)
 
 	read := func(id, pattern, summary string) api.Route {
 		return api.Route{ID: id, Pattern: pattern, Needs: identity.Read, Summary: summary}
@@ -64,22 +64,5 @@ func (s *Service) classificationRoutes(a *api.API) {
 	api.Handle(a, read("countVerdicts", "POST pathogenicity/stats/", "The same, for more variants than fit in an address"),
 		func(ctx context.Context, caller identity.Caller, in *api.Body[StatsRequest]) (*api.Body[*Stats], error) {
 			return api.Reply(s.Stats(ctx, caller, in.Body))
-		})
-}
-
-// query adds a route that only reads. It is a POST because a filter does not fit in an address.
-func query[In, Out any](s *Service, a *api.API, id, path, summary string, read func(context.Context, *analysis.Analysis, In) (Out, error)) {
-	analysis.Handle(s.Analyses, a, api.Route{ID: id, Pattern: "POST analyses/{hash}/" + path + "/", Needs: identity.Read, Summary: summary},
-		func(ctx context.Context, _ identity.Caller, found *analysis.Analysis, in *analysis.WithBody[In]) (Out, error) {
-			return read(ctx, found, in.Body)
-		})
-}
-
-func change[In, Out any](
-	s *Service, a *api.API, id, path, summary string, write func(context.Context, identity.Caller, *analysis.Analysis, In) (Out, error),
-) {
-	analysis.Handle(s.Analyses, a, api.Route{ID: id, Pattern: "POST analyses/{hash}/" + path + "/", Needs: identity.Edit, Summary: summary},
-		func(ctx context.Context, caller identity.Caller, found *analysis.Analysis, in *analysis.WithBody[In]) (Out, error) {
-			return write(ctx, caller, found, in.Body)
 		})
 }

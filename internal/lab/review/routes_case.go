@@ -37,10 +37,10 @@ func withBody[In, Out any](a *api.API, route api.Route, handle func(context.Cont
 }
 
 func (s *Service) judgementRoutes(a *api.API) {
-	change(s, a, "addBulkNotes", "bulk_notes", "Add one note to several variants", s.AddNotes)
-	change(s, a, "dismissVariant", "variant_dismissal", "Dismiss a variant in this case, or restore it", s.Dismiss)
-	change(s, a, "dismissVariants", "bulk_dismissal", "Dismiss several variants in this case, or restore them", s.DismissAll)
-	change(s, a, "setVariantLabel", "variant_label", "Label a variant as an artefact or a risk allele", s.SetLabel)
+	analysis.HandleChange(s.Analyses, a, "addBulkNotes", "bulk_notes", "Add one note to several variants", s.AddNotes)
+	analysis.HandleChange(s.Analyses, a, "dismissVariant", "variant_dismissal", "Dismiss a variant in this case, or restore it", s.Dismiss)
+	analysis.HandleChange(s.Analyses, a, "dismissVariants", "bulk_dismissal", "Dismiss several variants in this case, or restore them", s.DismissAll)
+	analysis.HandleChange(s.Analyses, a, "setVariantLabel", "variant_label", "Label a variant as an artefact or a risk allele", s.SetLabel)
 	api.Handle(a, api.Route{ID: "getSiteJudgements", Pattern: "GET variant_judgements/", Needs: identity.Read, Summary: "The site's verdicts, labels and notes on a variant"},
 		func(ctx context.Context, caller identity.Caller, in *judgementsQuery) (*api.Body[SiteJudgements], error) {
 			like := &analysis.Analysis{SiteID: caller.SiteID, Synthetic: in.Synthetic}
@@ -77,7 +77,7 @@ func (s *Service) sampleRoutes(a *api.API) {
 		func(ctx context.Context, _ identity.Caller, found *analysis.Analysis, in *dashboardQuery) (*Dashboard, error) {
 			return s.Dashboard(ctx, found, in.Tag)
 		})
-	query(s, a, "countSmallVariants", "small_variant_counts", "The number of small variants, in all and in some regions", s.Tally)
+	analysis.HandleQuery(s.Analyses, a, "countSmallVariants", "small_variant_counts", "The number of small variants, in all and in some regions", s.Tally)
 	withBody(a, api.Route{ID: "getVariantsSubset", Pattern: "POST variants_subset/", Needs: identity.Read, Summary: "A stretch of an analysis's variants"}, s.Subset)
 	withBody(a, api.Route{ID: "warmUp", Pattern: "POST warmup/", Needs: identity.Read, Summary: "Open an analysis's variants ahead of its first page"}, s.WarmUp)
 	api.Handle(a, api.Route{ID: "getWarmUp", Pattern: "GET warmup/", Needs: identity.Read, Summary: "Whether variants can be asked for"},

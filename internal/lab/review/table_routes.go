@@ -22,8 +22,8 @@ var exported = map[string]events.Form{
 }
 
 func (s *Service) tableRoutes(a *api.API) {
-	query(s, a, "funnelCalledVariants", "called_variants/funnel", "How many small variants each of some filters removes", s.Funnel)
-	change(s, a, "reportFilterset", "report_filtersets", "Name a filter set in the analysis's report, or stop naming it", s.ReportSet)
+	analysis.HandleQuery(s.Analyses, a, "funnelCalledVariants", "called_variants/funnel", "How many small variants each of some filters removes", s.Funnel)
+	analysis.HandleChange(s.Analyses, a, "reportFilterset", "report_filtersets", "Name a filter set in the analysis's report, or stop naming it", s.ReportSet)
 	analysis.Handle(s.Analyses, a,
 		api.Route{ID: "listReportFiltersets", Pattern: "GET analyses/{hash}/report_filtersets/", Needs: identity.Read, Summary: "The filter sets that the report names"},
 		func(ctx context.Context, _ identity.Caller, found *analysis.Analysis, _ *analysis.Path) ([]filter.Citation, error) {

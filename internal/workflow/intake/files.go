@@ -154,7 +154,7 @@ func (s *sample) storeCoverage(ctx context.Context, out io.Writer, file upload.F
 			beside = nil
 		}
 		counts, err := coverage.Write(out, []int{1, 5, parameters.GeneCoverageDepth0, parameters.GeneCoverageDepth1}, func(visit func(ingest.Block) error) (err error) {
-			read, err = vcf.BlocksBeside(beside, s.reference, file.NameInFile, func(b ingest.Block) error {
+			read, err = vcf.Blocks(beside, s.reference, file.NameInFile, func(b ingest.Block) error {
 				s.measuring.AddBlock(b)
 				return visit(b)
 			})
