@@ -5,6 +5,7 @@ import type { operations } from "@/lib/api/schema";
 export type Analysis = Schemas["Analysis"];
 export type Run = Schemas["AnalysisRun"];
 
+export const FAMILIES = ["germline", "somatic"] as const;
 export const PAGE_SIZE = 15;
 const POLL_MS = 500;
 

@@ -1,9 +1,9 @@
-import { Stack, Text } from "@mantine/core";
+import { Text } from "@mantine/core";
 import { Fragment } from "react";
 import { useTranslation } from "react-i18next";
-import { useByline } from "@/lib/session";
 import { Notice } from "@/ui/Notice";
 import { Tag } from "@/ui/Tag";
+import { CaseEvidence } from "./CaseEvidence";
 import classes from "./Classification.module.css";
 import type { Calculation, Criterion, Explanation } from "./queries";
 import { Result } from "./Result";
@@ -51,57 +51,6 @@ function Answers({ criteria, counted }: { criteria: Criterion[]; counted: Calcul
   );
 }
 
-function CaseEvidence({
-  explanation: { for_case: calculation, case_evidence: history },
-}: {
-  explanation: Explanation;
-}) {
-  const { t } = useTranslation();
-  const byline = useByline();
-  const saved = ({ id, changes, created_by, creation_timestamp }: (typeof history)[number]) => (
-    <Stack key={id} gap={4}>
-      <dl className={classes.criteria}>
-        {changes.map(({ code, strength, reason }) => (
-          <Fragment key={code}>
-            <dt>
-              <Tag tone="accent" title={t(`acmgCode.${code}`)}>
-                {code}
-              </Tag>
-            </dt>
-            <dd>
-              <b>{`${t(`acmgStrength.${strength}`)}. `}</b>
-              {reason}
-            </dd>
-          </Fragment>
-        ))}
-      </dl>
-      <Text size="xs" c="dimmed">
-        {[changes.length === 0 && t("acmg.cleared"), byline(created_by, creation_timestamp)].filter(Boolean).join(" ")}
-      </Text>
-    </Stack>
-  );
-  const earlier = history.slice(calculation ? 1 : 0);
-  return (
-    <>
-      {calculation && (
-        <>
-          <Text fw={600} mt={4}>
-            {t("acmg.forCase")}
-          </Text>
-          <Result calculation={calculation} />
-          {history.slice(0, 1).map(saved)}
-        </>
-      )}
-      {earlier.length > 0 && (
-        <details className={classes.more}>
-          <summary>{t("acmg.earlier", { count: earlier.length })}</summary>
-          <Stack gap="xs">{earlier.map(saved)}</Stack>
-        </details>
-      )}
-    </>
-  );
-}
-
 /** The computed class and every criterion's answer. */
 export function Criteria({ explanation }: { explanation: Explanation }) {
   const { t } = useTranslation();
@@ -139,7 +88,11 @@ export function Criteria({ explanation }: { explanation: Explanation }) {
           .filter(Boolean)
           .join(" · ")}
       </Text>
-      <CaseEvidence explanation={explanation} />
+      <CaseEvidence
+        history={explanation.case_evidence}
+        result={explanation.for_case && <Result calculation={explanation.for_case} />}
+        words={({ code, strength }) => ({ meaning: t(`acmgCode.${code}`), strength: t(`acmgStrength.${strength}`) })}
+      />
     </>
   );
 }

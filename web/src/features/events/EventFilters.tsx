@@ -1,21 +1,19 @@
 import { Anchor, Button, Group, NumberInput } from "@mantine/core";
-import { IconPlus } from "@tabler/icons-react";
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Analysis } from "@/features/analysis/queries";
-import { Builder } from "@/features/filter/Builder";
-import { allOf, fingerprint } from "@/features/filter/conditions";
+import { allOf } from "@/features/filter/conditions";
 import { geneSetFilter } from "@/features/filter/draft";
 import type { FieldInfo, Filter } from "@/features/filter/queries";
-import { fieldTitle, useDescribe, useGeneSetTitle, valueText } from "@/features/filter/words";
+import { fieldTitle, useGeneSetTitle, valueText } from "@/features/filter/words";
 import { ownFilters } from "@/features/review/choices";
-import { Chip, TextChip, ToggleChip } from "@/features/review/filters/Chip";
+import { Chip, ToggleChip } from "@/features/review/filters/Chip";
+import { ConditionChips } from "@/features/review/filters/ConditionChips";
 import { FrequencyEditor } from "@/features/review/filters/FrequencyEditor";
 import { GeneEditor } from "@/features/review/filters/GeneEditor";
 import { Terms } from "@/features/review/filters/TermList";
 import { judgedKey } from "@/features/review/queries";
-import { useKeys } from "@/features/table/useCursor";
 import type { Schemas } from "@/lib/api/client";
 import { useFormat } from "@/lib/session";
 import type { EventChoices } from "./choices";
@@ -45,10 +43,7 @@ export function EventFilters({ analysis, form, fields, chosen, run, children }: 
   const { t } = useTranslation();
   const format = useFormat();
   const cache = useQueryClient();
-  const describe = useDescribe();
   const geneSetTitle = useGeneSetTitle();
-  const [building, setBuilding] = useState<"adding" | "editing">();
-  useKeys({ f: () => setBuilding("adding") });
   const { choices, choice, onChange } = chosen;
   const { where } = choices;
   const sized = form === "cnv" || form === "sv";
@@ -110,47 +105,20 @@ export function EventFilters({ analysis, form, fields, chosen, run, children }: 
       )}
       <ToggleChip label={t("filter.marked")} on={choices.marked} onChange={(marked) => onChange({ marked })} />
       {children}
-      {[...new Map(others.map((filter) => [fingerprint(filter), filter]))].map(([key, filter]) => (
-        <TextChip
-          key={key}
-          text={describe(filter)}
-          onEdit={() => setBuilding("editing")}
-          onClear={() => replace(filter)}
-        />
-      ))}
-      <Button
-        variant="subtle"
-        h={30}
-        px={8}
-        fw={500}
-        c="var(--accent)"
-        leftSection={<IconPlus size={14} aria-hidden />}
-        onClick={() => setBuilding("adding")}
-      >
-        {t("filter.add")}
-      </Button>
+      <ConditionChips
+        fields={fields}
+        filters={where}
+        shown={others}
+        counter={{
+          key: [...judgedKey(analysis), "event choices", form, choice],
+          count: (field) => cache.fetchQuery(counts(field, [])),
+        }}
+        onApply={(filters) => onChange({ where: filters })}
+      />
       {chosen.filtered && (
         <Anchor component="button" type="button" ml={4} onClick={chosen.onClear}>
           {t("filter.clear")}
         </Anchor>
-      )}
-      {building && (
-        <Builder
-          title={t("builder.title")}
-          action={t("filter.apply")}
-          fields={fields}
-          filters={where}
-          adding={building === "adding"}
-          counter={{
-            key: [...judgedKey(analysis), "event choices", form, choice],
-            count: (field) => cache.fetchQuery(counts(field, [])),
-          }}
-          onApply={(filters) => {
-            onChange({ where: filters });
-            setBuilding(undefined);
-          }}
-          onClose={() => setBuilding(undefined)}
-        />
       )}
     </Group>
   );

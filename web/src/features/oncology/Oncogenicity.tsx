@@ -1,19 +1,19 @@
-import { Button, Stack, Text } from "@mantine/core";
+import { Button, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Fragment, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Analysis } from "@/features/analysis/queries";
+import { CaseEvidence } from "@/features/classification/CaseEvidence";
 import classes from "@/features/classification/Classification.module.css";
 import { usePointsText } from "@/features/classification/words";
 import { Section } from "@/features/review/drawer/Section";
 import type { Details } from "@/features/review/queries";
-import { useByline } from "@/lib/session";
 import { Loaded } from "@/ui/Loaded";
 import { Notice } from "@/ui/Notice";
 import { Tag } from "@/ui/Tag";
 import { Calculator } from "./Calculator";
 import { GeneRole } from "./GeneRole";
-import { type Criterion, type Explanation, oncogenicityQuery } from "./queries";
+import { type Change, type Criterion, oncogenicityQuery } from "./queries";
 import { Result, useReasonText } from "./Result";
 
 function Answers({ criteria }: { criteria: Criterion[] }) {
@@ -39,51 +39,6 @@ function Answers({ criteria }: { criteria: Criterion[] }) {
         </Fragment>
       ))}
     </dl>
-  );
-}
-
-function CaseEvidence({ explanation: { for_case: scored, case_evidence: history } }: { explanation: Explanation }) {
-  const { t } = useTranslation();
-  const byline = useByline();
-  const saved = ({ id, changes, created_by, creation_timestamp }: (typeof history)[number]) => (
-    <Stack key={id} gap={4}>
-      <dl className={classes.criteria}>
-        {changes.map(({ code, strength, reason }) => (
-          <Fragment key={code}>
-            <dt>
-              <Tag tone="accent">{code}</Tag>
-            </dt>
-            <dd>
-              <b>{`${t(`oncogenicityStrength.${strength}`)}. `}</b>
-              {reason}
-            </dd>
-          </Fragment>
-        ))}
-      </dl>
-      <Text size="xs" c="dimmed">
-        {[changes.length === 0 && t("acmg.cleared"), byline(created_by, creation_timestamp)].filter(Boolean).join(" ")}
-      </Text>
-    </Stack>
-  );
-  const earlier = history.slice(scored ? 1 : 0);
-  return (
-    <>
-      {scored && (
-        <>
-          <Text fw={600} mt={4}>
-            {t("acmg.forCase")}
-          </Text>
-          <Result scored={scored} />
-          {history.slice(0, 1).map(saved)}
-        </>
-      )}
-      {earlier.length > 0 && (
-        <details className={classes.more}>
-          <summary>{t("acmg.earlier", { count: earlier.length })}</summary>
-          <Stack gap="xs">{earlier.map(saved)}</Stack>
-        </details>
-      )}
-    </>
   );
 }
 
@@ -126,7 +81,14 @@ export function Oncogenicity({ analysis, details }: { analysis: Analysis; detail
                 </details>
               ))}
               {explanation.gene_symbol && <GeneRole explanation={explanation} />}
-              <CaseEvidence explanation={explanation} />
+              <CaseEvidence
+                history={explanation.case_evidence}
+                result={explanation.for_case && <Result scored={explanation.for_case} />}
+                words={({ code, strength }: Change) => ({
+                  meaning: t(`oncogenicityCode.${code}`),
+                  strength: t(`oncogenicityStrength.${strength}`),
+                })}
+              />
             </>
           );
         }}

@@ -1,6 +1,7 @@
 import { NativeSelect, Tabs, TextInput } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
+import { FAMILIES } from "@/features/analysis/queries";
 import { useAddress } from "@/lib/address";
 import { daysAfter, isDay, useDays } from "@/lib/days";
 import { useMe } from "@/lib/session";
@@ -12,7 +13,6 @@ import { type Period, SUMMARIES, summaryQuery } from "./queries";
 import classes from "./statistics.module.css";
 
 const PERIODS = ["30", "90", "365", "all", "custom"] as const;
-const FAMILIES = ["germline", "somatic"] as const;
 
 /** The period that the address names. */
 function usePeriod() {

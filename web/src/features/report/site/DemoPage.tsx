@@ -2,6 +2,7 @@ import { Button, Group, NativeSelect } from "@mantine/core";
 import { IconDownload } from "@tabler/icons-react";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
+import { FAMILIES } from "@/features/analysis/queries";
 import { useAddress } from "@/lib/address";
 import { api, body } from "@/lib/api/client";
 import { Loaded } from "@/ui/Loaded";
@@ -9,8 +10,6 @@ import { Page } from "@/ui/Page";
 import { LanguageSelect } from "../fields/LanguageSelect";
 import { Pages } from "../Pages";
 import { LANGUAGES } from "../queries";
-
-const FAMILIES = ["germline", "somatic"] as const;
 
 export default function DemoPage() {
   const { t } = useTranslation();

@@ -3,6 +3,7 @@ import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useNavigate } from "react-router";
+import { FAMILIES } from "@/features/analysis/queries";
 import { api, type Schemas } from "@/lib/api/client";
 import { useKeptDraft } from "@/lib/drafts";
 import { useLeaveBlocker } from "@/lib/leaving";
@@ -22,8 +23,6 @@ import { SectionFields } from "../fields/SectionFields";
 import { idsOf, nameIn, selectable, titled } from "../fields/sections";
 import { optionsQuery, type Section, type Template } from "../queries";
 import { ThemePicker } from "./ThemePicker";
-
-const FAMILIES = ["germline", "somatic"] as const;
 
 type Values = Required<Schemas["ReportForm"]>;
 
