@@ -72,6 +72,9 @@ func (c twoCases) details() {
 		Biomarkers: &[]person.Biomarker{{Name: "HER2", Level: "positive"}, {Name: "PD-L1", Level: "10%"}},
 	}, ask[sheets.Cases](c.user, "POST case_file/", object{"file_name": "a.tsv", "content": []byte(file)}).Cases[0].Details)
 	c.refused("400 table_value_error", "POST case_file/", object{"file_name": "a.tsv", "content": []byte(strings.Replace(file, "AR", "maybe", 1))})
+	c.refused("400 table_value_error", "POST case_file/", object{"file_name": "a.tsv", "content": []byte(strings.Replace(file, "10%", "600%", 1))})
+	c.refused("400 pdl1_range_error", "POST "+route, object{"biomarkers": []object{{"name": "PD-L1", "level": "600%"}}})
+	c.refused("400 purity_range_error", "POST "+route, object{"biomarkers": []object{{"name": "Purity", "level": "140"}}})
 }
 
 func (c twoCases) inspection() {

@@ -13,6 +13,7 @@ import (
 	"github.com/variantry/variantry/internal/lab/analysis"
 	"github.com/variantry/variantry/internal/lab/cnv"
 	"github.com/variantry/variantry/internal/lab/report/content"
+	"github.com/variantry/variantry/internal/lab/review"
 	"github.com/variantry/variantry/internal/lab/upload"
 	"github.com/variantry/variantry/internal/platform/api"
 	"github.com/variantry/variantry/internal/platform/identity"
@@ -82,6 +83,8 @@ func TestACNVAnalysisFindsAPlantedDeletionInReads(t *testing.T) {
 		require.Nil(l, made.Failure)
 		for _, m := range made.Samples {
 			assert.Equal(l, m.Analysis.ID == carrier.ID, m.Outcome.Losses+m.Outcome.Gains == 1, m.Analysis.SampleName)
+			table := "POST analyses/" + m.Analysis.Hash + "/germline_copy_number_variants/"
+			assert.Equal(l, len(made.Samples), ask[review.EventPage](l.user, table, object{}).Run.Samples, "with calls or without")
 		}
 		row := ask[api.List[object]](l.user, "POST "+path+"germline_copy_number_variants/", object{}).Results[0]
 		assert.Equal(l, []any{float64(regions[3].Start + 51), float64(regions[5].Start + 400), 1.0}, []any{row["start"], row["end"], row["copy_number"]})

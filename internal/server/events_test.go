@@ -106,6 +106,7 @@ func (l lab) filtersEvents(table string) {
 	l.refused("400 cnv_count_error", table, inRun("maximum_run_occurrence", 4, "same"))
 	l.refused("400 cnv_sample_size_error", table, inRun("minimum_sample_size", 5, "same"))
 	l.refused("400 cnv_incidence_error", table, inRun("incidence_threshold", 0, "same"))
+	l.refused("400 filter_order_error", table, object{"filter": object{"field": "length", "min": 9, "max": 5}})
 	l.refused("400 invalid_filter_error", table, object{"filter": object{"field": "hgvsc", "contains": "c"}})
 	assert.Equal(l, map[string]int{"whole_loss": 1, "intergenic": 1}, ask[map[string]int](l.user, table+"counts/", object{"field": "effect"}))
 }

@@ -42,6 +42,7 @@ func TestVerdictsAndNotesAreTheSitesAndMarksTheCases(t *testing.T) {
 		assert.Zero(l, ask[review.Page](l.user, "POST "+later+"called_variants/", marked).Count)
 
 		l.refused("404 not_found", "POST "+first+"variant_note/", object{"variant_hash": strings.Repeat("0", 32), "note": "x"})
+		l.refused("400 filter_order_error", "POST "+first+"called_variants/", object{"filter": object{"field": "fraction", "min": 0.6, "max": 0.5}})
 		l.refused("400 empty_note_error", "POST "+first+"variant_note/", object{"variant_hash": variant, "note": " "})
 		l.refused("400 unknown_transcript_error", "POST "+first+"report_checkbox/", object{"variant_hash": variant, "report_checkbox": true, "transcript_id": "NM_1"})
 		l.refused("409 class_changed_error", "POST "+later+"report_checkbox/", object{"variant_hash": variant, "report_checkbox": true, "pathogenicity": "VUS++"})

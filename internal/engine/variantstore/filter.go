@@ -165,6 +165,8 @@ func (s *statement) test(f *field.Field, c Filter) (string, error) {
 func (s *statement) numberCondition(f *field.Field, c Filter) (string, error) {
 	if c.In != nil || (c.Min == nil && c.Max == nil) {
 		return "", badFilter("%s takes \"min\", \"max\" or both", f.Name)
+	} else if err := c.inOrder(); err != nil {
+		return "", err
 	}
 	if f.Name == field.Rank && s.table.ranks != nil {
 		ranks, err := s.table.ranks()

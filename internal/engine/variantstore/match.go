@@ -91,6 +91,8 @@ func (h Held) condition(c Filter, ifUnknown bool) (func(Valued) bool, error) {
 		return func(row Valued) bool { return isKnown(row.Value(name)) == *c.Known }, nil
 	case numeric != (c.Min != nil || c.Max != nil), c.Contains != "" && len(f.Choices) > 0:
 		return nil, badFilter("%s does not take this kind of condition", name)
+	case c.inOrder() != nil:
+		return nil, c.inOrder()
 	case numeric:
 		holds = func(value any) bool {
 			n, _ := asNumber(value)

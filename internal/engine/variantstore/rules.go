@@ -44,9 +44,14 @@ func (f *Filter) Check() error {
 				return problem.Invalid("filter_range_error", "%s cannot be %g.", c.Field, *bound).With("name", c.Field).With("value", *bound)
 			}
 		}
-		if c.Min != nil && c.Max != nil && *c.Min > *c.Max {
-			return problem.Invalid("filter_order_error", "The minimum of %s is above its maximum.", c.Field).With("name", c.Field)
-		}
+	}
+	return nil
+}
+
+// inOrder refuses swapped bounds, which would hide every variant without a word.
+func (f *Filter) inOrder() error {
+	if f.Min != nil && f.Max != nil && *f.Min > *f.Max {
+		return problem.Invalid("filter_order_error", "The minimum of %s is above its maximum.", f.Field).With("name", f.Field)
 	}
 	return nil
 }

@@ -48,12 +48,12 @@ func PDL1Band(level string) string {
 	return "from_50"
 }
 
-var shares = regexp.MustCompile(`^[<>=≤≥~]*([-−]?\d+(?:[.,]\d+)?)%?(?:[-–](\d+(?:[.,]\d+)?)%?)?$`)
+var shares = regexp.MustCompile(`(?i)^(?:tps:?)?[<>=≤≥~]*([-−]?\d+(?:[.,]\d+)?)%?(?:[-–](\d+(?:[.,]\d+)?)%?)?(?:tps)?$`)
 
-// ImpossiblePurity reports whether a biomarker is a purity whose number or range lies outside 0 to 100. Words are not judged.
-func ImpossiblePurity(name, level string) bool {
+// ImpossibleShare reports whether a biomarker is a purity or a PD-L1 whose number or range lies outside 0 to 100. Words are not judged.
+func ImpossibleShare(name, level string) bool {
 	parts := shares.FindStringSubmatch(strings.Join(strings.Fields(level), ""))
-	return parts != nil && MarkerNamed(name) == Purity && slices.ContainsFunc(parts[1:], func(part string) bool {
+	return parts != nil && slices.Contains([]string{Purity, PDL1}, MarkerNamed(name)) && slices.ContainsFunc(parts[1:], func(part string) bool {
 		percent, _ := strconv.ParseFloat(strings.NewReplacer(",", ".", "−", "-").Replace(part), 64)
 		return percent < 0 || percent > 100
 	})

@@ -43,13 +43,15 @@ func TestPDL1Bands(t *testing.T) {
 	assert.Equal(t, []string{"PD-L1", "HER2", ""}, []string{somatic.MarkerNamed("pd l1 (TPS)"), somatic.MarkerNamed("Her-2/neu"), somatic.MarkerNamed("PD-L1 CPS")})
 }
 
-func TestAPurityLiesBetweenNoneAndAll(t *testing.T) {
+func TestAShareLiesBetweenNoneAndAll(t *testing.T) {
 	for level, impossible := range map[string]bool{
 		"40%": false, "0,65": false, "100": false, "30-40 %": false, ">20%": false, "low": false, "140%": true, "-5": true, "60–400%": true, "100,5": true,
+		"TPS 600%": true, "TPS ≥50%": false, "22C3 positive": false,
 	} {
-		assert.Equal(t, impossible, somatic.ImpossiblePurity("Tumour content", level), level)
+		assert.Equal(t, impossible, somatic.ImpossibleShare("Tumour content", level), level)
+		assert.Equal(t, impossible, somatic.ImpossibleShare("PD-L1", level), level)
 	}
-	assert.False(t, somatic.ImpossiblePurity("H-score", "250"))
+	assert.False(t, somatic.ImpossibleShare("H-score", "250"))
 }
 
 func TestSigns(t *testing.T) {

@@ -89,6 +89,13 @@ func CaseDetails(ctx context.Context, conn database.Conn, caller identity.Caller
 
 var errCaseID = problem.Invalid("case_id_error", "Case id is empty or not unique. Please enter a valid id")
 
+func impossibleShare(marker Biomarker) error {
+	if somatic.MarkerNamed(marker.Name) == somatic.PDL1 {
+		return problem.Invalid("pdl1_range_error", "A PD-L1 score lies between 0 and 100%%, and %q does not.", marker.Level).With("value", marker.Level)
+	}
+	return problem.Invalid("purity_range_error", "A purity lies between 0 and 100%%, and %q does not.", marker.Level).With("value", marker.Level)
+}
+
 // UpdateCase changes a case's details.
 func UpdateCase(ctx context.Context, tx *database.Tx, caller identity.Caller, caseID int64, c Changes) error {
 	var labelKey *string
@@ -100,8 +107,8 @@ func UpdateCase(ctx context.Context, tx *database.Tx, caller identity.Caller, ca
 	var biomarkers any
 	if c.Biomarkers != nil {
 		for _, marker := range *c.Biomarkers {
-			if somatic.ImpossiblePurity(marker.Name, marker.Level) {
-				return problem.Invalid("purity_range_error", "A purity lies between 0 and 100%%, and %q does not.", marker.Level).With("value", marker.Level)
+			if somatic.ImpossibleShare(marker.Name, marker.Level) {
+				return impossibleShare(marker)
 			}
 		}
 		biomarkers = database.AsJSON(*c.Biomarkers)

@@ -73,6 +73,9 @@ func shapesOf[T any](calls []T, err error) (interpret.Shapes, error) {
 
 // matchesIn compares a sheet with another file once, and keeps the answer for one overlap at a time.
 func (s *Service) matchesIn(ctx context.Context, ours *sheet, form events.Form, key matchKey) (found []match, err error) {
+	if len(ours.events) == 0 {
+		return nil, nil
+	}
 	ours.mutex.Lock()
 	defer ours.mutex.Unlock()
 	if found, known := ours.matches[key]; known {
@@ -105,23 +108,26 @@ func (s *Service) matchesIn(ctx context.Context, ours *sheet, form events.Form, 
 }
 
 // occurrences counts, for each of a sheet's events, the other people with a call that overlaps it by some percent, both ways.
-func (s *Service) occurrences(ctx context.Context, a *analysis.Analysis, ours *sheet, form events.Form, percent int) ([]interpret.Occurrence, error) {
-	counts := make([]interpret.Occurrence, len(ours.events))
-	if !countsOccurrence(form) || len(counts) == 0 {
-		return counts, nil
+// inRun is how many others of the run were tested.
+func (s *Service) occurrences(
+	ctx context.Context, a *analysis.Analysis, ours *sheet, form events.Form, percent int,
+) (counts []interpret.Occurrence, inRun int, err error) {
+	counts = make([]interpret.Occurrence, len(ours.events))
+	if !countsOccurrence(form) || len(ours.files) == 0 {
+		return counts, 0, nil
 	}
 	peers, err := s.peers(ctx, a, form, ours.files)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	const sameType, otherType = 1, 2
-	seen, best, inRun := make([]uint8, len(counts)), make([]uint8, len(counts)), 0
+	seen, best := make([]uint8, len(counts)), make([]uint8, len(counts))
 	for _, p := range peers {
 		clear(seen)
 		for _, file := range p.files {
 			matches, err := s.matchesIn(ctx, ours, form, matchKey{file, percent})
 			if err != nil {
-				return nil, err
+				return nil, 0, err
 			}
 			for _, m := range matches {
 				if m.same {
@@ -161,7 +167,7 @@ func (s *Service) occurrences(ctx context.Context, a *analysis.Analysis, ours *s
 			c.Overlap = new(float64(best[i]) / 100)
 		}
 	}
-	return counts, nil
+	return counts, inRun, nil
 }
 
 // RunFilter hides the copy-number calls that are common in the run. It never hides one whose class is P or LP, or that is marked.

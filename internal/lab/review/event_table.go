@@ -50,7 +50,7 @@ func (s *Service) eventRows(ctx context.Context, a *analysis.Analysis, form even
 	if rows.defaults, err = s.runDefaults(ctx, a, 1); err != nil {
 		return nil, err
 	}
-	counts, err := s.occurrences(ctx, a, ours, form, cmp.Or(choice.Overlap, rows.defaults.Overlap))
+	counts, others, err := s.occurrences(ctx, a, ours, form, cmp.Or(choice.Overlap, rows.defaults.Overlap))
 	if err != nil {
 		return nil, err
 	}
@@ -72,12 +72,10 @@ func (s *Service) eventRows(ctx context.Context, a *analysis.Analysis, form even
 		return nil, err
 	}
 	inRun := func(*interpret.Event) bool { return true }
-	if len(counts) > 0 {
-		rows.defaults, err = s.runDefaults(ctx, a, counts[0].RunTested+1)
-	}
+	rows.defaults, err = s.runDefaults(ctx, a, others+1)
 	if err == nil && choice.Run != nil && form != events.CopyNumber {
 		err = problem.Invalid("invalid_filter_error", "The filter is not valid: only copy-number variants take run_filter.")
-	} else if err == nil && choice.Run != nil && len(counts) > 0 {
+	} else if err == nil && choice.Run != nil && rows.assessed {
 		inRun, err = choice.Run.test(rows.defaults, rows.defaults.Samples)
 	}
 	if err != nil {

@@ -189,7 +189,7 @@ func readLists(row table.Row, details *person.Changes) error {
 	}
 	markers, err := items("biomarkers", ";\n", 100, 100)
 	if purity := row.Get("purity"); utf8.RuneCountInString(purity) > 100 || strings.ContainsFunc(purity, unicode.IsControl) || purity != "" && len(markers) == 100 ||
-		somatic.ImpossiblePurity(somatic.Purity, purity) {
+		somatic.ImpossibleShare(somatic.Purity, purity) {
 		return row.Invalid("purity")
 	} else if folded := table.Fold(purity); folded != "" && folded != "na" {
 		markers = slices.Insert(markers, 0, "Purity: "+purity)
@@ -197,7 +197,7 @@ func readLists(row table.Row, details *person.Changes) error {
 	for _, marker := range markers {
 		name, level, _ := strings.Cut(marker, ":")
 		next := person.Biomarker{Name: strings.TrimSpace(name), Level: strings.TrimSpace(level)}
-		if somatic.ImpossiblePurity(next.Name, next.Level) {
+		if somatic.ImpossibleShare(next.Name, next.Level) {
 			return row.Invalid("biomarkers")
 		}
 		details.Biomarkers = new(append(*cmp.Or(details.Biomarkers, new([]person.Biomarker)), next))
