@@ -221,6 +221,7 @@ func TestFromPreviewThroughReanalysisToAmendmentAndRevalidation(t *testing.T) {
 		assert.Equal(l, reanalysis.Tally{Queued: 4, UpToDate: 1}, ask[reanalysis.Tally](admin, "POST reanalysis/", object{}))
 		l.settle()
 		assert.Equal(l, 3, ask[api.List[reanalysis.Reanalysis]](l.user, "GET reanalysis/?changed=true", nil).Count)
+		assert.Equal(l, 2, l.count("review_tasks"), "none for what was settled, refused or is still being worked on")
 		assert.Empty(l, ask[reanalysis.History](l.user, "GET "+refusing+"reanalysis/", nil).Reanalyses[0].Changes)
 		assert.Zero(l, ask[review.Page](l.user, "POST "+refusing+"called_variants/", object{}).Count)
 
@@ -231,10 +232,52 @@ func TestFromPreviewThroughReanalysisToAmendmentAndRevalidation(t *testing.T) {
 		assert.Equal(l, []int{1, 1, annotations}, []int{run.Agreeing, run.Differing, l.count("annotations")})
 		outcome := run.Cases[0].Outcome
 		assert.Equal(l, []any{[]string{"computed", "class"}, "DEMO8"}, []any{outcome.Findings[0].Differences, outcome.Unexpected[0].After.Gene})
+		known := ask[[]revalidation.KnownCase](l.user, "GET revalidation/known_cases/", nil)
+		assert.Equal(l, []bool{true, true, false, false}, []bool{known[0].Superseded, outcome.Superseded, known[1].Superseded, run.Cases[1].Outcome.Superseded})
 		assert.Contains(l, string(ask[[]byte](l.user, "GET revalidation/1/pdf/?lang=vi", nil)), "%PDF")
 
 		admin.do("POST "+signed+"person/erasure/", object{"analyses": []string{done.Hash}, "confirmation": done.CaseLabel})
 		assert.Len(l, ask[api.List[revalidation.Revalidation]](l.user, "GET revalidation/", nil).Results[0].Cases, 1)
+	})
+}
+
+func TestNoNegativeReportOutlivesNewKnowledgeUnnoticed(t *testing.T) {
+	eachLabWith(t, server.Config{}, func(l lab) {
+		k, admin, rita := l.knowledge(), l.addUser("sam", identity.SiteAdmin, "lab"), l.addUser("rita", identity.Reviewer, "lab")
+		k.release(nil)
+		negative := func(name string) (path, version string) {
+			path = k.carrier(name, "hg38", "8 Uncertain_significance")
+			return path, fmt.Sprintf("report_versions/%d/", ask[report.Version](l.user, "POST "+path+"report_versions/", object{"kind": "negative"}).ID)
+		}
+		issued, first := negative("ISSUED")
+		l.do("POST "+first+"download/", nil)
+		_, waiting := negative("SIGNED")
+		rita.do("POST "+waiting+"signature/", object{"password": password})
+		warnings := func() (codes []string) {
+			for _, warning := range ask[report.Preview](l.user, "GET "+waiting+"preview/", nil).Warnings {
+				codes = append(codes, warning.Code)
+			}
+			return codes
+		}
+
+		next := k.release(map[string]string{"8 Uncertain_significance": "Pathogenic"})
+		l.do("POST release_previews/", object{"release": next})
+		l.settle()
+		assert.Equal(l, 2, ask[api.List[reanalysis.Item]](l.user, "GET release_previews/1/items/", nil).Count, "the signed draft too")
+		assert.NotContains(l, warnings(), "release_outdated")
+		admin.do("PATCH site/info/", object{"release_grch38": next})
+		assert.Contains(l, warnings(), "release_outdated")
+
+		assert.Equal(l, reanalysis.Tally{Queued: 1, Busy: 1}, ask[reanalysis.Tally](admin, "POST reanalysis/", object{}))
+		tasks := l.tasks("")
+		require.Len(l, tasks, 1, "though nobody accepted the item")
+		assert.Equal(l, []any{[]string{"DEMO8 [new_candidate class clinvar]"}, true, 1}, []any{told(tasks[0].Changes), tasks[0].Reanalysed, *tasks[0].VersionNumber})
+
+		l.judge(issued, "report_checkbox", "DEMO8", object{"report_checkbox": true})
+		amendment := fmt.Sprintf("report_versions/%d/", ask[report.Version](l.user, "POST "+first+"amendments/", object{"reason": "A finding."}).ID)
+		l.do("PATCH "+amendment, object{"kind": "findings"})
+		l.do("POST "+amendment+"download/", nil)
+		assert.Empty(l, l.tasks(""), "the amendment reports what the task was about")
 	})
 }
 
@@ -409,7 +452,7 @@ func TestAVerdictFollowsItsAlleleToTheOtherAssemblyAndOpensTasks(t *testing.T) {
 		require.Len(l, l.tasks(""), 2)
 		l.do(fmt.Sprintf("POST report_versions/%d/download/", ask[report.Version](l.user, "POST report_versions/1/amendments/", object{"reason": "Class"}).ID), nil)
 		require.Len(l, l.tasks(""), 1, "the amendment says nothing of the other variant")
-		assert.Equal(l, []string{"DEMO8 [verdict]"}, told(l.tasks("")[0].Changes))
+		assert.Equal(l, []any{[]string{"DEMO8 [verdict]"}, 2}, []any{told(l.tasks("")[0].Changes), *l.tasks("")[0].VersionNumber})
 	})
 }
 

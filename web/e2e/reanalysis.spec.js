@@ -137,13 +137,19 @@ test("a real change in ClinVar leads from a preview through a reanalysis to an a
 
   await change(page, "BRCA1").first().getByRole("link").click();
   await press(page, "Confirm class");
+  await page.getByRole("complementary").getByRole("button", { name: "LB", exact: true }).click();
   await row("TP53").getByRole("checkbox").check();
   await expect(page.getByRole("tab", { name: "Report 2" })).toBeVisible();
   await page.getByRole("link", { name: "Go to the task" }).click();
-  await press(page, "Amend the report");
+  const amend = page.getByRole("button", { name: "Amend the report" });
+  await expect(async () => {
+    await page.reload(); // a job opens the verdict's task
+    await expect(amend).toHaveCount(2, { timeout: 5000 });
+  }).toPass();
+  await amend.first().click();
   await press(page, "Start amendment");
   expect(await signAndFreeze(page, rita)).toMatch(
-    /supersedes version 1.*Reanalysis with reference release.*TP53 c\.332T>G/,
+    /supersedes version 1.*Reanalysis with reference release.*TP53 c\.332T>G.*changed its classification of BRCA1/,
   );
   await expect(page.getByText("Superseded", { exact: true })).toBeVisible();
   await rita.context().close();
@@ -157,6 +163,7 @@ test("a real change in ClinVar leads from a preview through a reanalysis to an a
   await tab(page, "Revalidation");
   await press(page, "Rerun the known cases");
   await expect(page.getByText("TP53 c.332T>G: unexpected finding")).toBeVisible();
+  await expect(page.getByText("From report version 1, which has since been amended.")).toBeVisible();
   await inspect(page, "revalidation");
   const record = await savedBy(page, () => page.getByRole("link", { name: "Download PDF" }).click());
   expect(pdfText(record.content)).toMatch(/agree: 0 of 1.*ClinVar 2026-02-26.*BRCA1.*TP53/);

@@ -15,7 +15,7 @@ type Issued struct {
 	ID     int64
 	Number int
 	Tag    string `db:"annotation_tag"`
-	// Classes has each printed finding's class by its hash, and "none" for one without.
+	// Classes is what ClassesIn gives for it.
 	Classes map[string]string `db:"-"`
 }
 
@@ -23,7 +23,11 @@ type Issued struct {
 const FromInForce = ` FROM report_versions v JOIN reports r ON r.id = v.report_id
 	WHERE r.analysis_id = a.id AND v.frozen_at IS NOT NULL AND v.superseded_by IS NULL AND v.kind <> 'failed'`
 
-// InForce returns the newest such version of an analysis, or nil.
+// FromApproved selects the draft v of an analysis a, if it is in review or signed.
+const FromApproved = ` FROM report_versions v JOIN reports r ON r.id = v.report_id
+	WHERE r.analysis_id = a.id AND v.frozen_at IS NULL AND v.approved_hash <> ''`
+
+// InForce returns the newest version in force of an analysis, or nil.
 func (s *Service) InForce(ctx context.Context, a *analysis.Analysis) (*Issued, error) {
 	var found []Issued
 	err := s.DB.Select(ctx, &found, `
@@ -36,18 +40,24 @@ func (s *Service) InForce(ctx context.Context, a *analysis.Analysis) (*Issued, e
 	if err != nil {
 		return nil, err
 	}
-	issued.Classes = map[string]string{}
+	issued.Classes = ClassesIn(data)
+	return issued, nil
+}
+
+// ClassesIn returns each printed finding's class by its hash, and "none" for one without.
+func ClassesIn(data *Data) map[string]string {
+	classes := map[string]string{}
 	for _, f := range data.Findings() {
-		issued.Classes[f.Hash] = cmp.Or(f.Pathogenicity, "none")
+		classes[f.Hash] = cmp.Or(f.Pathogenicity, "none")
 	}
 	for _, v := range data.CNVs {
-		issued.Classes[v.Hash] = cmp.Or(v.Pathogenicity, "none")
+		classes[v.Hash] = cmp.Or(v.Pathogenicity, "none")
 	}
 	for _, v := range data.Structural {
-		issued.Classes[v.Hash] = cmp.Or(v.Pathogenicity, "none")
+		classes[v.Hash] = cmp.Or(v.Pathogenicity, "none")
 	}
-	delete(issued.Classes, "")
-	return issued, nil
+	delete(classes, "")
+	return classes
 }
 
 // Hashes returns the findings' hashes. It has none for no version.

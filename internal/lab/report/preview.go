@@ -3,6 +3,7 @@ package report
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"time"
 
@@ -27,7 +28,9 @@ func (s *Service) preview(ctx context.Context, caller identity.Caller, v *Versio
 		return nil, err
 	}
 	oversights, err := s.oversights(ctx, caller, data)
-	return &Preview{data, layout.Pages(data, issue), data.Obstacles(), slices.Insert(data.Warnings(), 0, oversights...)}, err
+	outdated, planErr := s.outdated(ctx, caller, data)
+	warnings := slices.Insert(data.Warnings(), 0, append(outdated, oversights...)...)
+	return &Preview{data, layout.Pages(data, issue), data.Obstacles(), warnings}, errors.Join(err, planErr)
 }
 
 // PreviewOf shows the report that a request would start. It stores nothing.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/variantry/variantry/internal/genetics/acmg"
 	"github.com/variantry/variantry/internal/lab/analysis"
+	"github.com/variantry/variantry/internal/lab/report"
 	"github.com/variantry/variantry/internal/platform/database"
 	"github.com/variantry/variantry/internal/platform/identity"
 	"github.com/variantry/variantry/internal/platform/jobs"
@@ -44,8 +45,7 @@ func (s *Service) StartAll(ctx context.Context, caller identity.Caller, request 
 	err = s.DB.Select(ctx, &rows, `
 		SELECT a.hash, EXISTS (SELECT 1 FROM reanalyses WHERE analysis_id = a.id AND status = 'queued')
 			OR EXISTS (SELECT 1 FROM second_reviews WHERE analysis_id = a.id AND status = 'open')
-			OR EXISTS (SELECT 1 FROM report_versions v JOIN reports r ON r.id = v.report_id
-				WHERE r.analysis_id = a.id AND v.frozen_at IS NULL AND v.approved_hash <> '') AS busy
+			OR EXISTS (SELECT 1`+report.FromApproved+`) AS busy
 		FROM analyses a JOIN cases c ON c.id = a.case_id
 		WHERE a.site_id IN (?) AND a.status = ? AND (c.inspection_state = 'undiagnosed' OR NOT ?) ORDER BY a.id`, caller.Sites(), analysis.Completed, request.Undiagnosed)
 	var hashes []string

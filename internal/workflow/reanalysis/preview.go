@@ -52,7 +52,8 @@ func (s *Service) Preview(ctx context.Context, caller identity.Caller, id int64)
 }
 
 // isWatched is the condition on an analysis a and its case c that a change of knowledge must reach.
-const isWatched = ` a.status = '` + string(analysis.Completed) + `' AND (c.inspection_state = 'undiagnosed' OR EXISTS (SELECT 1` + report.FromInForce + `))`
+const isWatched = ` a.status = '` + string(analysis.Completed) + `' AND (c.inspection_state = 'undiagnosed'
+	OR EXISTS (SELECT 1` + report.FromInForce + `) OR EXISTS (SELECT 1` + report.FromApproved + `))`
 
 // fromPreviewed takes the sites, the release's assemblies and whether it is synthetic.
 const fromPreviewed = ` FROM analyses a JOIN cases c ON c.id = a.case_id WHERE a.site_id IN (?) AND a.assembly IN (?) AND a.invented = ? AND` + isWatched
@@ -95,7 +96,7 @@ func (s *Service) StartPreview(ctx context.Context, caller identity.Caller, requ
 // Item is a case that a release would affect, or that could not be looked at.
 type Item struct {
 	analysis.Brief `json:"analysis"`
-	VersionID      *int64 `json:"report_version_id" db:"version_id" doc:"The report in force; null for an undiagnosed case without one"`
+	VersionID      *int64 `json:"report_version_id" db:"version_id" doc:"The report in force; null for a case that has none, and is undiagnosed or awaits its report"`
 	VersionNumber  *int   `json:"report_version" db:"number"`
 	TaskID         *int64 `json:"task_id" db:"task_id" doc:"Set once the item is accepted"`
 	Findings

@@ -14,7 +14,6 @@ import (
 
 	"github.com/variantry/variantry/internal/engine/ingest"
 	"github.com/variantry/variantry/internal/lab/analysis"
-	"github.com/variantry/variantry/internal/lab/report/content"
 	"github.com/variantry/variantry/internal/lab/review"
 	"github.com/variantry/variantry/internal/lab/site"
 	"github.com/variantry/variantry/internal/platform/database"
@@ -163,22 +162,21 @@ func (s *Service) foresee(ctx context.Context, a *analysis.Analysis) (versionID 
 	if err != nil || sight == nil {
 		return nil, nil, err
 	}
-	if changes, err = s.Review.Foresee(ctx, &basis, sight, issued.Hashes()); err != nil || len(changes) == 0 {
+	marks, err := s.Review.Marks(ctx, a)
+	if err != nil {
 		return nil, nil, err
 	}
-	settled, err := s.settled(ctx, a)
+	findings := issued.Hashes()
+	for i := 0; i < len(marks) && issued == nil; i++ {
+		findings = append(findings, marks[i].VariantHash)
+	}
+	if changes, err = s.Review.Foresee(ctx, &basis, sight, findings); err != nil || len(changes) == 0 {
+		return nil, nil, err
+	}
+	settled, err := s.stances(ctx, a, "closed")
 	changes = slices.DeleteFunc(changes, func(c review.Shift) bool { return withinVUS(c) || settled[stance(c.After)] })
 	noteReported(changes, issued)
 	return issued.VersionID(), changes, err
-}
-
-// withinVUS reports whether all that changes is a step that a report does not tell apart.
-func withinVUS(c review.Shift) bool {
-	step := func(kind string) bool {
-		return kind == review.OtherClass || kind == review.NewCandidate || kind == review.LostCandidate
-	}
-	return slices.Contains(c.Kinds, review.OtherClass) && !slices.ContainsFunc(c.Kinds, func(kind string) bool { return !step(kind) }) &&
-		content.GuidelineClass(c.Before.Class) == content.GuidelineClass(c.After.Class)
 }
 
 // foresight returns nil for an annotation that is already what the release would make.
@@ -204,25 +202,4 @@ func (s *Service) foresight(ctx context.Context, a *analysis.Analysis) (*review.
 		kept.byOptions[key] = sight
 	}
 	return sight, err
-}
-
-// stance is what a person weighs of a changed variant.
-func stance(v *review.Snapshot) string {
-	if v == nil {
-		return ""
-	}
-	return fmt.Sprint(v.Hash, v.Name(), v.Transcript, v.HGVSp, content.GuidelineClass(v.Class), v.ClinVar)
-}
-
-// settled returns the stances that a person has found to need no amendment in a case, so that the next release does not bring them up again.
-func (s *Service) settled(ctx context.Context, a *analysis.Analysis) (map[string]bool, error) {
-	var closed []database.JSON[[]review.Shift]
-	err := s.DB.Select(ctx, &closed, `SELECT changes FROM review_tasks WHERE analysis_id = ? AND cause = ? AND status = 'closed'`, a.ID, byRelease)
-	stances := map[string]bool{}
-	for _, changes := range closed {
-		for _, c := range changes.V {
-			stances[stance(c.After)] = c.After != nil
-		}
-	}
-	return stances, err
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/variantry/variantry/internal/lab/analysis"
-	"github.com/variantry/variantry/internal/lab/report"
 	"github.com/variantry/variantry/internal/lab/review"
 	"github.com/variantry/variantry/internal/platform/api"
 	"github.com/variantry/variantry/internal/platform/audit"
@@ -36,7 +35,7 @@ type Task struct {
 	VersionNumber  *int           `json:"report_version" db:"number"`
 	AmendmentID    *int64         `json:"amendment_id" db:"amendment_id" doc:"The version that amends it"`
 	Remark         string         `json:"remark" doc:"Why it was closed without an amendment"`
-	CreatedBy      *string        `json:"created_by" db:"created_by" doc:"null if a verdict opened it"`
+	CreatedBy      *string        `json:"created_by" db:"created_by" doc:"null if a verdict or a reanalysis opened it"`
 	Created        database.Time  `json:"creation_timestamp" db:"created_at"`
 	ClosedBy       *string        `json:"closed_by" db:"closed_by"`
 	Closed         *database.Time `json:"closed_timestamp,omitempty" db:"closed_at"`
@@ -90,24 +89,46 @@ func (s *Service) Task(ctx context.Context, caller identity.Caller, id int64) (*
 	return &list.Results[0], nil
 }
 
-// open opens a task, or brings the open one on the same subject up to date.
 func (s *Service) open(ctx context.Context, caller identity.Caller, a *analysis.Analysis, cause, subject string, versionID *int64, changes []review.Shift) (id int64, err error) {
+	err = s.DB.InTx(ctx, func(tx *database.Tx) (err error) {
+		id, err = openTask(ctx, tx, caller, a, cause, subject, versionID, changes)
+		return err
+	})
+	return id, err
+}
+
+// openTask opens a task, or brings the open one on the same subject up to date.
+func openTask(
+	ctx context.Context, tx *database.Tx, caller identity.Caller, a *analysis.Analysis, cause, subject string, versionID *int64, changes []review.Shift,
+) (int64, error) {
 	var opener *int64
 	if caller.UserID != 0 {
 		opener = &caller.UserID
 	}
-	err = s.DB.InTx(ctx, func(tx *database.Tx) (err error) {
-		id, err = tx.Insert(ctx, `
-			INSERT INTO review_tasks (changes, change_count, plain_count, analysis_id, cause, subject, version_id, status, created_by, created_at)
-			VALUES (?, ?, ?, ?, ?, ?, ?, 'open', ?, ?) ON CONFLICT (analysis_id, subject) WHERE status = 'open' DO UPDATE
-			SET changes = excluded.changes, change_count = excluded.change_count, plain_count = excluded.plain_count, version_id = excluded.version_id`,
-			append(stored(changes), a.ID, cause, subject, versionID, opener, database.Now())...)
-		if err != nil {
-			return err
-		}
-		return audit.Record(ctx, tx, caller, audit.Event{Kind: "task", ID: id, Action: "created", CaseID: a.CaseID})
-	})
-	return id, err
+	id, err := tx.Insert(ctx, `
+		INSERT INTO review_tasks (changes, change_count, plain_count, analysis_id, cause, subject, version_id, status, created_by, created_at)
+		VALUES (?, ?, ?, ?, ?, ?, ?, 'open', ?, ?) ON CONFLICT (analysis_id, subject) WHERE status = 'open' DO UPDATE
+		SET changes = excluded.changes, change_count = excluded.change_count, plain_count = excluded.plain_count, version_id = excluded.version_id`,
+		append(stored(changes), a.ID, cause, subject, versionID, opener, database.Now())...)
+	if err != nil {
+		return 0, err
+	}
+	return id, audit.Record(ctx, tx, caller, audit.Event{Kind: "task", ID: id, Action: "created", CaseID: a.CaseID})
+}
+
+// addToTask puts changes into a case's open task on a release, which it opens if need be.
+func addToTask(ctx context.Context, tx *database.Tx, a *analysis.Analysis, release string, versionID *int64, changes []review.Shift) error {
+	var open []database.JSON[[]review.Shift]
+	if err := tx.Select(ctx, &open, `SELECT changes FROM review_tasks WHERE analysis_id = ? AND subject = ? AND status = 'open'`, a.ID, release); err != nil || len(changes) == 0 {
+		return err
+	}
+	for _, earlier := range open {
+		changes = slices.Concat(changes, slices.DeleteFunc(earlier.V, func(old review.Shift) bool {
+			return slices.ContainsFunc(changes, func(c review.Shift) bool { return c.Variant().Hash == old.Variant().Hash })
+		}))
+	}
+	_, err := openTask(ctx, tx, identity.System(a.SiteID), a, byRelease, release, versionID, changes)
+	return err
 }
 
 var errClosed = problem.Conflict("task_closed_error", "This task has been closed meanwhile.")
@@ -143,57 +164,4 @@ func (s *Service) Close(ctx context.Context, caller identity.Caller, t *Task, cl
 		return nil, err
 	}
 	return s.Task(ctx, caller, t.ID)
-}
-
-// Amend starts the amendment of the case's report in force, or takes the draft that is there. Freezing it ends the task.
-func (s *Service) Amend(ctx context.Context, caller identity.Caller, t *Task, amendment report.NewAmendment) (*Task, error) {
-	a, err := s.Analyses.Get(ctx, caller, t.Hash)
-	if err != nil {
-		return nil, err
-	}
-	issued, err := s.Reports.InForce(ctx, a)
-	switch {
-	case err != nil:
-		return nil, err
-	case t.Status != "open":
-		return nil, errClosed
-	case issued == nil:
-		return nil, problem.Conflict("task_no_report_error", "The case has no report to amend.")
-	case !t.Reanalysed:
-		return nil, problem.Conflict("task_not_reanalysed_error", "Reanalyse the case with the release first.")
-	}
-	v, err := s.Reports.Version(ctx, caller, issued.ID)
-	if err != nil {
-		return nil, err
-	}
-	if _, err := s.Reports.Amend(ctx, caller, v, amendment); err != nil && problem.CodeOf(err) != "draft_exists_error" {
-		return nil, err
-	}
-	err = s.DB.Exec(ctx, `UPDATE review_tasks SET amendment_id = (SELECT id FROM report_versions WHERE report_id = ? AND frozen_at IS NULL) WHERE id = ?`, v.ReportID, t.ID)
-	if err != nil {
-		return nil, err
-	}
-	return s.Task(ctx, caller, t.ID)
-}
-
-// Frozen ends the tasks that a version answers, in the transaction that freezes it: those that it was started from, and
-// those that are only about variants of the report that it amends.
-func (s *Service) Frozen(ctx context.Context, tx *database.Tx, v *report.Version) error {
-	var open []struct {
-		ID, By  int64
-		Started bool
-		Changes database.JSON[[]review.Shift]
-	}
-	err := tx.Select(ctx, &open, `
-		SELECT x.id, v.frozen_by AS "by", coalesce(x.amendment_id, 0) = v.id AS started, x.changes
-		FROM report_versions v JOIN reports r ON r.id = v.report_id JOIN review_tasks x ON x.analysis_id = r.analysis_id
-		JOIN annotations n ON n.analysis_id = r.analysis_id AND n.tag = v.annotation_tag
-		WHERE v.id = ? AND v.reason <> '' AND x.status = 'open' AND`+answers, v.ID)
-	for _, t := range open {
-		if err == nil && (t.Started || !slices.ContainsFunc(t.Changes.V, func(c review.Shift) bool { return c.Reported == "" })) {
-			_, err = endTask(ctx, tx, identity.Caller{SiteID: v.SiteID, UserID: t.By}, v.CaseID, t.ID, "amended", "")
-			err = errors.Join(err, tx.Exec(ctx, `UPDATE review_tasks SET amendment_id = ? WHERE id = ?`, v.ID, t.ID))
-		}
-	}
-	return err
 }

@@ -61,6 +61,10 @@ func (s *Service) run(ctx context.Context, r *Reanalysis, before *analysis.Analy
 		return err
 	}
 	noteReported(changes, issued)
+	unheeded, err := s.unheeded(ctx, r, before, changes)
+	if err != nil {
+		return err
+	}
 	carryOver, err := s.Review.CarryOver(ctx, before, after)
 	if err != nil {
 		return err
@@ -69,6 +73,7 @@ func (s *Service) run(ctx context.Context, r *Reanalysis, before *analysis.Analy
 	return s.end(ctx, r, before, "done", func(tx *database.Tx) error {
 		return errors.Join(
 			carryOver(tx),
+			addToTask(ctx, tx, before, r.Release, issued.VersionID(), unheeded),
 			tx.Exec(ctx, `UPDATE analyses SET annotation_tag = ? WHERE id = ?`, r.Tag, before.ID),
 			report.MoveDraft(ctx, tx, before.ID, r.Tag),
 			tx.Exec(ctx, `UPDATE reanalyses SET changes = ?, change_count = ?, plain_count = ? WHERE id = ?`, append(stored(changes), r.ID)...),

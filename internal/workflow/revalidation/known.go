@@ -43,6 +43,7 @@ type Expected struct {
 type KnownCase struct {
 	analysis.Brief `json:"analysis"`
 	VersionNumber  *int          `json:"report_version" db:"number" doc:"The report whose findings are expected; null if they are the case's marks"`
+	Superseded     bool          `json:"report_superseded" doc:"That report has been amended since"`
 	Expected       []Expected    `json:"expected" db:"-"`
 	CreatedBy      string        `json:"created_by" db:"created_by"`
 	Created        database.Time `json:"creation_timestamp" db:"created_at"`
@@ -57,7 +58,7 @@ const MaxKnown = 500
 func (s *Service) KnownCases(ctx context.Context, caller identity.Caller) ([]KnownCase, error) {
 	known := []KnownCase{}
 	err := s.DB.Select(ctx, &known, `
-		SELECT v.number, x.expected, x.created_at, u.username AS created_by,`+analysis.SelectBrief+` FROM known_cases x`+analysis.JoinBrief+`
+		SELECT v.number, v.superseded_by IS NOT NULL AS superseded, x.expected, x.created_at, u.username AS created_by,`+analysis.SelectBrief+` FROM known_cases x`+analysis.JoinBrief+`
 		JOIN users u ON u.id = x.created_by LEFT JOIN report_versions v ON v.id = x.version_id
 		WHERE a.site_id IN (?) AND`+analysis.NotBlind+` ORDER BY a.id`, caller.Sites(), caller.UserID)
 	for i := range known {

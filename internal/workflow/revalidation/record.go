@@ -10,6 +10,7 @@ import (
 	"github.com/variantry/variantry/internal/lab/report/content"
 	"github.com/variantry/variantry/internal/lab/report/words"
 	"github.com/variantry/variantry/internal/lab/review"
+	"github.com/variantry/variantry/internal/lab/upload"
 )
 
 var (
@@ -131,6 +132,11 @@ func (s sheet) cases(cases []Rerun) {
 		if o.FromReads {
 			name = append(name, text(small, s.say("from_reads")))
 		}
+		if o.Superseded {
+			name = append(name, text(small, s.say("superseded")))
+		}
+		classes := &content.Data{}
+		classes.Oncogenicity = upload.Type(c.SampleType).IsSomatic()
 		add := func(expected, found pdf.Cell, differences ...string) {
 			result := pdf.Cell{text(good, s.say("agrees"))}
 			if len(differences) > 0 {
@@ -146,14 +152,14 @@ func (s sheet) cases(cases []Rerun) {
 			add(none, none)
 		}
 		for _, f := range o.Findings {
-			if expected := s.variant(&f.Expected.Snapshot, f.Expected.Reported); f.Found == nil {
+			if expected := s.variant(classes, &f.Expected.Snapshot, f.Expected.Reported); f.Found == nil {
 				add(expected, none, f.Differences...)
 			} else {
-				add(expected, s.variant(f.Found, f.Found.Shown()), f.Differences...)
+				add(expected, s.variant(classes, f.Found, f.Found.Shown()), f.Differences...)
 			}
 		}
 		for _, shift := range o.Unexpected {
-			add(none, s.variant(shift.After, shift.After.Shown()), "unexpected")
+			add(none, s.variant(classes, shift.After, shift.After.Shown()), "unexpected")
 		}
 	}
 	s.Table(table)
@@ -161,8 +167,9 @@ func (s sheet) cases(cases []Rerun) {
 
 var genotypes = map[string]string{"heterozygous": "het", "homozygous": "hom", "hemizygous": "hemi"}
 
-func (s sheet) variant(v *review.Snapshot, class string) pdf.Cell {
-	named := func(class string) string { return s.Say("class." + content.GuidelineClass(class)) }
+// variant names the classes as a report with some data would.
+func (s sheet) variant(classes *content.Data, v *review.Snapshot, class string) pdf.Cell {
+	named := func(class string) string { return classes.ClassName(s.Words, content.GuidelineClass(class)) }
 	cell := pdf.Cell{text(strong, v.Name()), text(plain, words.Join(", ", named(class), s.Term("genotype.", cmp.Or(genotypes[v.Genotype], v.Genotype))))}
 	details := []string{words.Join(" ", v.Transcript, v.HGVSp), s.say("computed", "class", named(v.Class))}
 	if len(v.ClinVar) > 0 {

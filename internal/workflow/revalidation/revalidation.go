@@ -46,6 +46,7 @@ type Outcome struct {
 	Sources    []string         `json:"sources" doc:"The release's, each with its version"`
 	Rules      string           `json:"rules"`
 	Baseline   string           `json:"baseline_release" doc:"The release behind the expected findings"`
+	Superseded bool             `json:"report_superseded,omitempty" doc:"The expected findings are those of a report that had been amended"`
 	FromReads  bool             `json:"from_reads,omitempty" doc:"The case came as reads, whose alignment and calling were not repeated"`
 	Findings   []Finding        `json:"findings"`
 	Unexpected []review.Shift   `json:"unexpected" doc:"The other variants in the gene set that have become pathogenic"`

@@ -66,7 +66,14 @@ func (s *Service) rerun(ctx context.Context, known *Rerun, a *analysis.Analysis,
 	}
 	plan.GeneSet, o.Baseline, o.Release, o.Rules = before.OrderedSet(), before.AnnotationName, plan.Release.ID, plan.Options.RulesName()
 	for _, source := range site.SourcesOf(plan.Release, a.Assembly) {
-		o.Sources = append(o.Sources, source.Name+" "+source.Version)
+		if name := source.Name + " " + source.Version; !slices.Contains(o.Sources, name) {
+			o.Sources = append(o.Sources, name)
+		}
+	}
+	err = s.DB.Get(ctx, &o.Superseded, `
+		SELECT EXISTS (SELECT 1 FROM known_cases x JOIN report_versions v ON v.id = x.version_id WHERE x.analysis_id = ? AND v.superseded_by IS NOT NULL)`, a.ID)
+	if err != nil {
+		return err
 	}
 	err = s.DB.InTx(ctx, func(tx *database.Tx) error {
 		_, err := analysis.DropAnnotation(ctx, tx, a, tag) // an earlier attempt's, whose files are written over

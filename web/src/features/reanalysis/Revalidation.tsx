@@ -25,13 +25,22 @@ export const useDropKnown = () =>
 
 export function ExpectedFindings({ known }: { known: Schemas["RevalidationKnownCase"] }) {
   const { t } = useTranslation();
-  if (known.expected.length === 0) return <Text c="dimmed">{t("revalidation.negative")}</Text>;
-  return known.expected.map((finding) => (
-    <Group key={finding.variant_hash} gap="xs">
-      {nameOf(finding)}
-      <ClassTag value={finding.reported_as} />
-    </Group>
-  ));
+  return (
+    <>
+      {known.expected.length === 0 && <Text c="dimmed">{t("revalidation.negative")}</Text>}
+      {known.expected.map((finding) => (
+        <Group key={finding.variant_hash} gap="xs">
+          {nameOf(finding)}
+          <ClassTag value={finding.reported_as} />
+        </Group>
+      ))}
+      {known.report_superseded && (
+        <Text size="xs" c="var(--warning)">
+          {t("revalidation.superseded", { number: known.report_version })}
+        </Text>
+      )}
+    </>
+  );
 }
 
 function Differences({ outcome }: { outcome: Schemas["RevalidationOutcome"] }) {

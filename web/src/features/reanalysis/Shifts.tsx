@@ -1,5 +1,5 @@
 import { Anchor, Group, Text } from "@mantine/core";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Link } from "react-router";
 import { CLINVAR_TERMS } from "@/features/review/terms";
@@ -40,14 +40,18 @@ function Stance({ variant, named }: { variant?: Snapshot; named: boolean }) {
       {text}
     </Text>
   );
+  const pair = (text: string, tag: ReactNode) => (
+    <Group gap={4} wrap="nowrap">
+      {label(text)}
+      {tag}
+    </Group>
+  );
   return (
     <>
-      <Group gap="2px 6px">
-        <ClassTag value={variant.acmg} />
-        {variant.my_verdict && label(t("shift.verdict"))}
-        <ClassTag value={variant.my_verdict} />
-        {label(t(term ? "shift.clinvar" : "shift.noClinvar"))}
-        {term && <ClinVarTag term={term} />}
+      <Group gap="2px 14px">
+        {variant.acmg && pair(t("shift.computed"), <ClassTag value={variant.acmg} />)}
+        {variant.my_verdict && pair(t("shift.verdict"), <ClassTag value={variant.my_verdict} />)}
+        {term ? pair(t("shift.clinvar"), <ClinVarTag term={term} />) : label(t("shift.noClinvar"))}
       </Group>
       {variant.off_geneset && label(t("shift.offSet"))}
       {named && label([variant.transcript, nameOf(variant), variant.hgvsp].filter(Boolean).join(" "))}

@@ -1,4 +1,5 @@
 import { Button } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useNavigate } from "react-router";
@@ -7,13 +8,45 @@ import { api, body } from "@/lib/api/client";
 import { useByline, useCan, useFormat } from "@/lib/session";
 import { Tag } from "@/ui/Tag";
 import { CaseLink, Entry, Remark } from "./Entry";
-import { byId, casePath, type Task, useChange } from "./queries";
+import { byId, casePath, type Task, tasksQuery, useChange } from "./queries";
 import { RemarkDialog } from "./RemarkDialog";
 import { nameOf, Shifts } from "./Shifts";
 
 export function ReportTag({ version }: { version: number | null }) {
   const { t } = useTranslation();
-  return <Tag>{version === null ? t("task.undiagnosed") : t("task.report", { number: version })}</Tag>;
+  return <Tag>{version === null ? t("task.noReport") : t("task.report", { number: version })}</Tag>;
+}
+
+/** One amendment can answer all of a case's tasks, so the drafted reason gives each one's. */
+function AmendDialog({ task, onClose }: { task: Task; onClose: () => void }) {
+  const { t } = useTranslation();
+  const navigate = useNavigate();
+  const open = useQuery({ ...tasksQuery({ analysis_hash: task.analysis.hash }), refetchOnMount: "always" });
+  if (!open.isFetchedAfterMount) return null;
+  const others = open.data?.results.filter(({ id, reanalysed }) => reanalysed && id !== task.id) ?? [];
+  const reasons = [task, ...others]
+    .sort((a, b) => a.id - b.id)
+    .map(({ cause, subject, changes }) => {
+      const variants = changes.flatMap(({ before, after }) => after ?? before ?? []).map(nameOf);
+      return t(`task.reason.${cause}`, { release: subject, variants: variants.slice(0, 5).join(", ") });
+    });
+  async function amend(reason: string) {
+    const started = await body(
+      api.POST("/api/v1/reanalysis/tasks/{id}/amendment/", { params: byId(task.id), body: { reason } }),
+    );
+    void navigate(casePath(started.analysis, "tab=report"));
+  }
+  return (
+    <RemarkDialog
+      title={t("reporting.amendTitle", { number: task.report_version })}
+      text={t("task.amendText")}
+      label={t("reporting.reason")}
+      yes={t("reporting.amendYes")}
+      drafted={reasons.join(" ")}
+      send={amend}
+      onClose={onClose}
+    />
+  );
 }
 
 /** The next step of an open task, and the way to close it without one. */
@@ -25,13 +58,6 @@ function Steps({ task }: { task: Task }) {
   const reanalyse = useChange(() =>
     api.POST("/api/v1/analyses/{hash}/reanalysis/", { params: below(analysis), body: { release: subject } }),
   );
-  const variants = task.changes.flatMap(({ before, after }) => after ?? before ?? []).map(nameOf);
-  async function amend(reason: string) {
-    const started = await body(
-      api.POST("/api/v1/reanalysis/tasks/{id}/amendment/", { params: byId(task.id), body: { reason } }),
-    );
-    void navigate(casePath(started.analysis, "tab=report"));
-  }
   return (
     <>
       <Button size="xs" variant="default" onClick={() => setDialog("close")}>
@@ -50,17 +76,7 @@ function Steps({ task }: { task: Task }) {
           {t(task.amendment_id ? "task.continue" : "task.amend")}
         </Button>
       )}
-      {dialog === "amend" && (
-        <RemarkDialog
-          title={t("reporting.amendTitle", { number: task.report_version })}
-          text={t("task.amendText")}
-          label={t("reporting.reason")}
-          yes={t("reporting.amendYes")}
-          drafted={t(`task.reason.${task.cause}`, { release: subject, variants: variants.slice(0, 5).join(", ") })}
-          send={amend}
-          onClose={() => setDialog(undefined)}
-        />
-      )}
+      {dialog === "amend" && <AmendDialog task={task} onClose={() => setDialog(undefined)} />}
       {dialog === "close" && (
         <RemarkDialog
           title={t("task.closeTitle")}

@@ -60,6 +60,7 @@ export function Tasks() {
   );
   return (
     <Stack>
+      <SecondReviews />
       <Card title={t("task.title")} hint={t("task.hint")} actions={toggle} flush>
         <Loaded query={tasks}>
           {({ count, results }) => (
@@ -73,7 +74,6 @@ export function Tasks() {
           )}
         </Loaded>
       </Card>
-      <SecondReviews />
     </Stack>
   );
 }

@@ -10217,7 +10217,7 @@ export interface components {
             report_version: number | null;
             /**
              * Format: int64
-             * @description The report in force; null for an undiagnosed case without one
+             * @description The report in force; null for a case that has none, and is undiagnosed or awaits its report
              */
             report_version_id: number | null;
             /**
@@ -10286,7 +10286,7 @@ export interface components {
             closed_by: string | null;
             /** Format: date-time */
             closed_timestamp?: string;
-            /** @description null if a verdict opened it */
+            /** @description null if a verdict or a reanalysis opened it */
             created_by: string | null;
             /** Format: date-time */
             creation_timestamp: string;
@@ -11743,6 +11743,8 @@ export interface components {
             /** Format: date-time */
             creation_timestamp: string;
             expected: components["schemas"]["RevalidationExpected"][];
+            /** @description That report has been amended since */
+            report_superseded: boolean;
             /**
              * Format: int64
              * @description The report whose findings are expected; null if they are the case's marks
@@ -11758,6 +11760,8 @@ export interface components {
             /** @description The case came as reads, whose alignment and calling were not repeated */
             from_reads?: boolean;
             release: string;
+            /** @description The expected findings are those of a report that had been amended */
+            report_superseded?: boolean;
             rules: string;
             software: string;
             /** @description The release's, each with its version */
