@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -36,6 +37,9 @@ func configure(c *cobra.Command, _ []string) error {
 	if path != "" {
 		err = readSettings(path, known)
 	}
+	if strays := strayVariables(known); len(strays) > 0 && (c.Name() == "serve" || c.Name() == "worker") {
+		c.PrintErrf("Warning: these variables are no settings, and have no effect: %s\n", strings.Join(strays, ", "))
+	}
 	c.Flags().VisitAll(func(flag *pflag.Flag) {
 		variable := variableOf(flag.Name)
 		values := []string{os.Getenv(variable)}
@@ -51,6 +55,17 @@ func configure(c *cobra.Command, _ []string) error {
 		}
 	})
 	return err
+}
+
+// strayVariables finds misspelt settings. They are no error, because orchestrators add variables with a service's name.
+func strayVariables(known []string) (names []string) {
+	ofOthers := regexp.MustCompile(`^VARIANTRY_(CONFIG|SERVER|TOKEN|ALL_CASES|TEST.*)$`)
+	for _, entry := range os.Environ() {
+		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, variablePrefix) && !slices.Contains(known, name) && !ofOthers.MatchString(name) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func kindOf(flag *pflag.Flag) string {

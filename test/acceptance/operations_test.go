@@ -216,7 +216,7 @@ func TestSettingsComeFromFlagsThenTheEnvironmentThenTheFile(t *testing.T) {
 		"\uFEFFVARIANTRY_LISTEN=no address\r\nVARIANTRY_LOG_LEVEL=error\r\nVARIANTRY_LOG_FORMAT = \"json\"\r\nVARIANTRY_TLS_CERT=%s\nVARIANTRY_TLS_KEY=%s\n", certificate, key))
 	var log strings.Builder
 	command := exec.CommandContext(t.Context(), binary, "serve", "--data", t.TempDir(), "--config", config, "--listen", "127.0.0.1:0", "--metrics-listen", "127.0.0.1:0")
-	command.Env, command.Stderr = append(os.Environ(), "VARIANTRY_LOG_LEVEL=info"), &log
+	command.Env, command.Stderr = append(os.Environ(), "VARIANTRY_LOG_LEVEL=info", "VARIANTRY_DATABSE=secret"), &log
 	server := must(client.Start(command))
 	defer func() { _ = server.Stop(os.Kill) }()
 	roots := x509.NewCertPool()
@@ -232,5 +232,6 @@ func TestSettingsComeFromFlagsThenTheEnvironmentThenTheFile(t *testing.T) {
 	assert.Equal(t, "ready\n", get(t, strings.Replace(server.Printed["Metrics"], "metrics", "readyz", 1)))
 	require.NoError(t, server.Stop(os.Interrupt))
 	assert.Contains(t, log.String(), `"request_id":"`+response.Header.Get("X-Request-ID")+`"`)
+	assert.Contains(t, log.String(), "have no effect: VARIANTRY_DATABSE\n")
 	assert.NotContains(t, log.String(), "Erika")
 }

@@ -99,7 +99,7 @@ func (v *variantry) query(ctx context.Context, filter any, ordering ...string) e
 
 func timeDemo(ctx context.Context, binary, dataDir string) (time.Duration, error) {
 	start := time.Now()
-	server, err := client.Serve(ctx, binary, dataDir, "--demo")
+	server, err := client.Serve(ctx, binary, dataDir, "--demo", "--demo-cases", "all")
 	if err != nil {
 		return 0, err
 	}
