@@ -60,7 +60,7 @@ func TestAGVCFsBlocksGiveCoverageAndTheSitesThatCouldNotBeCalled(t *testing.T) {
 		l.refused("400 invalid_field_error", "POST "+path+"gene_coverage/", object{"sorting": []string{"nothing"}})
 
 		data := ask[report.Data](l.user, "POST "+path+"report_data/", object{"kind": "negative"})
-		assert.Equal(l, "Genes with a known disease: 2. Of these, 1 have at least 95% of their bases at 5× or more, and 1 have at least 99%.", data.MorbidGeneCoverage)
+		assert.Equal(l, "Genes with a known disease: 2. Of these, with at least 95% of their bases at 5× or more: 1; with at least 99%: 1.", data.MorbidGeneCoverage)
 		assert.Contains(l, data.Limitations[0], fmt.Sprintf("could not be assessed: %d.", len(sites)))
 		assert.Contains(l, data.Method.Fixed[2], "did not meet")
 

@@ -98,7 +98,7 @@ test("an exome and its fusions go from upload to a somatic report", async ({ pag
     expect(text).toContain(part);
   expect(text).toMatch(/Larotrectinib\s\[\d/);
   expect(text).toMatch(/(Likely|Possibly)\sgermline/);
-  expect(text).toMatch(/Analysed: [\d,]+ variants, [1-9]\d* fusions?, 0 CNV/);
+  expect(text).toMatch(/Analysed: [\d,]+ variants\sand\s[1-9]\d*\sfusions?\./);
 });
 
 test("a pair's therapies meet resistance, the site's knowledge and OncoKB", async ({ page, server }) => {

@@ -31,6 +31,8 @@ type Therapy struct {
 	Resistance []Claim `json:"resistance"`
 	Against    []Claim `json:"against" doc:"Evidence that does not support it"`
 	Overruled  bool    `json:"overruled" doc:"The resistance outweighs it, so it is no recommendation"`
+	// OverruledBy is the part of Resistance that does so.
+	OverruledBy []Claim `json:"-"`
 }
 
 // Finding is what the evidence says of one alteration.
@@ -274,7 +276,12 @@ func (f *Finding) sum(a *Alteration, findings []Finding) {
 	standing := map[*Evidence]bool{}
 	for i := range f.Therapies {
 		t := &f.Therapies[i]
-		if t.Overruled = slices.ContainsFunc(t.Resistance, func(r Claim) bool { return r.overrules(t, findings) }); t.Overruled {
+		for _, r := range t.Resistance {
+			if r.overrules(t, findings) {
+				t.OverruledBy = append(t.OverruledBy, r)
+			}
+		}
+		if t.Overruled = t.OverruledBy != nil; t.Overruled {
 			continue
 		}
 		f.Level = cmp.Or(f.Level, t.Level)

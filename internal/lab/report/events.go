@@ -18,11 +18,15 @@ import (
 	"github.com/variantry/variantry/internal/lab/review"
 )
 
-// addAssessed says which kinds of larger change the sample has calls for.
+// addAssessed says which kinds of change the sample has calls for.
 func (s *Service) addAssessed(ctx context.Context, a *analysis.Analysis, d *Data) error {
 	forms, err := s.Review.AssessedForms(ctx, a, d.Analysis.AnnotationTag)
 	d.CNVsAssessed, d.StructuralAssessed = slices.Contains(forms, events.CopyNumber), slices.Contains(forms, events.Structural)
 	d.RepeatsAssessed, d.TargetedAssessed = slices.Contains(forms, events.Repeat), slices.Contains(forms, events.Paralog)
+	d.Scope = &content.Scope{RNAFusions: slices.Contains(forms, events.Fusion)}
+	if err == nil {
+		d.Scope.Uncalled, err = s.uncalled(ctx, a, d)
+	}
 	if err != nil || !d.CNVsAssessed || s.CNVs == nil {
 		return err
 	}

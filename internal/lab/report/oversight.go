@@ -21,7 +21,7 @@ func (s *Service) oversights(ctx context.Context, caller identity.Caller, d *Dat
 		return nil, err
 	}
 	if d.IsSomatic() {
-		names, err := s.Review.UndecidedAlterations(ctx, a, d.Analysis.AnnotationTag)
+		names, err := s.Review.UndecidedAlterations(ctx, a, d.Analysis.AnnotationTag, d.Kind == content.KindNegative)
 		return undecided(names, len(names)), err
 	}
 	names, total, err := s.Review.Undecided(ctx, a, d.Analysis.AnnotationTag)
@@ -47,7 +47,7 @@ func (s *Service) oversights(ctx context.Context, caller identity.Caller, d *Dat
 }
 
 func undecided(names []string, total int) []*problem.Problem {
-	const most = 6
+	const most = 20
 	if total == 0 {
 		return nil
 	}

@@ -53,11 +53,15 @@ func (s *Service) addTumour(ctx context.Context, a *analysis.Analysis, d *Data) 
 	if evidence.Date == "" && !slices.ContainsFunc(evidence.Alterations, func(w review.Weighed) bool { return len(w.Claims) > 0 }) {
 		return nil
 	}
+	resisters, err := s.resisters(ctx, a, d, evidence.Alterations)
+	if err != nil {
+		return err
+	}
 	actionable := map[string]bool{}
 	d.AlterationCounts, d.Drugs = &content.AlterationCounts{}, map[string]string{}
 	for _, found := range evidence.Alterations {
 		*tiers[found.Hash] = cmp.Or(*tiers[found.Hash], string(found.Tier))
-		if alteration := alterationOf(w, &found); len(alteration.Tags) > 0 {
+		if alteration := alterationOf(w, &found, resisters); len(alteration.Tags) > 0 {
 			d.Alterations, actionable[found.Hash] = append(d.Alterations, alteration), actionable[found.Hash] || found.Level != ""
 			tally(d.AlterationCounts, &found)
 			describeDrugs(w, d.Drugs, &alteration, &found)
@@ -99,14 +103,20 @@ func therapyOf(name string, claims []oncology.Claim) content.Therapy {
 	return content.Therapy{Drug: name, Citations: citedFor(claims), Own: strings.HasPrefix(claims[0].ID, oncology.SitePrefix)}
 }
 
-func alterationOf(w words.Words, found *review.Weighed) content.Alteration {
-	a := content.Alteration{Symbol: found.Symbol(), Alteration: found.Name, Tier: string(found.Tier)}
-	if found.Kind != oncology.Small {
-		a.Alteration = w.Say("alteration." + string(found.Kind))
+func changeOf(w words.Words, found *review.Weighed) string {
+	if found.Kind == oncology.Small {
+		return found.Name
 	}
+	return w.Say("alteration." + string(found.Kind))
+}
+
+func alterationOf(w words.Words, found *review.Weighed, resisters map[string]string) content.Alteration {
+	a := content.Alteration{Symbol: found.Symbol(), Alteration: changeOf(w, found), Tier: string(found.Tier)}
 	for _, t := range found.Therapies {
 		if t.Overruled {
-			a.Overruled = append(a.Overruled, t.Name)
+			if len(found.ResistanceTo(t.Name)) == 0 { // otherwise it stands under resistance
+				a.Overrule(t.Name, causeOf(w, t.OverruledBy, resisters))
+			}
 			continue
 		}
 		best := t.Claims[0]

@@ -3,6 +3,7 @@ package review
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/variantry/variantry/internal/engine/events"
 	"github.com/variantry/variantry/internal/engine/field"
@@ -27,6 +28,12 @@ func (s *Service) therapySheets(ctx context.Context, a *analysis.Analysis, tag s
 		sheets = append(sheets, found)
 	}
 	return sheets, nil
+}
+
+// HashOfKey returns the hash of the variant or the event that an alteration's key belongs to.
+func HashOfKey(key string) string {
+	hash, _, _ := strings.Cut(key, " ")
+	return hash
 }
 
 // eventCalls returns what the events do to the genes that are of concern.

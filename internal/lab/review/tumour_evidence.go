@@ -3,7 +3,6 @@ package review
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/variantry/variantry/internal/engine/variantstore"
@@ -146,22 +145,4 @@ func (t *tumour) weighed(hashes []string) []Weighed {
 
 func compareWeighed(a, b Weighed) int {
 	return cmp.Or(a.Tier.Rank()-b.Tier.Rank(), a.BestLevel().Rank()-b.BestLevel().Rank(), cmp.Compare(a.Gene, b.Gene), cmp.Compare(a.Name, b.Name))
-}
-
-// UndecidedAlterations names a tumour's passing alterations that are of tier I or resist a drug, and are neither marked
-// nor dismissed.
-func (s *Service) UndecidedAlterations(ctx context.Context, a *analysis.Analysis, tag string) (names []string, err error) {
-	t, err := s.tumourOf(ctx, a, tag)
-	if err != nil {
-		return nil, err
-	}
-	marks, markErr := marksOf(a).values(ctx, s.DB.Conn, nil)
-	dismissals, dismissalErr := dismissalsOf(a).values(ctx, s.DB.Conn, nil)
-	open := slices.DeleteFunc(slices.Collect(maps.Keys(t.keys)), func(hash string) bool { return marks[hash]+dismissals[hash] != "" })
-	for _, w := range t.weighed(open) {
-		if name := w.Symbol() + " " + w.Name; !w.Alone && (w.Tier == "IA" || w.Tier == "IB" || w.Resistance != "") && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	return names, cmp.Or(markErr, dismissalErr)
 }

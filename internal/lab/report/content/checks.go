@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/variantry/variantry/internal/genetics/acmg"
+	"github.com/variantry/variantry/internal/lab/report/words"
 	"github.com/variantry/variantry/internal/platform/problem"
 )
 
@@ -67,9 +68,38 @@ func (f *Finding) doubts() (found []*problem.Problem) {
 	return found
 }
 
-// Warnings returns what a person should look at before the report is issued.
-func (d *Data) Warnings() []*problem.Problem {
+// sampleWarnings returns what bears on the whole result.
+func (d *Data) sampleWarnings() []*problem.Problem {
 	found := []*problem.Problem{}
+	if failed := d.Quality.FailedLimits(words.In(d.Lang)); failed != "" && d.Kind != KindFailed {
+		found = append(found, problem.Conflict("quality_limits_failed", "The sample did not meet these quality limits: %s. The report says so.", failed).With("failed", failed))
+	}
+	if d.Analysis.PartialSequence && d.Kind != KindFailed {
+		found = append(found, problem.Conflict("aligned_to_part", "The reads were aligned to a part of the genome only, so calls may be false. The report says so."))
+	}
+	switch d.uncalled() {
+	case NoIndels:
+		found = append(found, problem.Conflict("indels_uncalled", "The sample has no insertion or deletion, so the report says that they were not assessed. Check that its file is complete."))
+	case NoSNVs:
+		found = append(found, problem.Conflict("snvs_uncalled", "The sample has no single-base change, so the report says that they were not assessed. Check that its file is complete."))
+	case OnlyTargeted:
+		found = append(found, problem.Conflict("untargeted_uncalled", "The sample has only the calls of targeted callers, which cover a few genes. The report says so."))
+	}
+	if d.KnowledgeDate != "" && d.TumourType == "" {
+		found = append(found, problem.Conflict("tumour_type_missing", "The case has no tumour type, so nearly all evidence counts as that of another tumour."))
+	}
+	if d.Kind == KindNegative && d.ImportSummary.Variants == 0 {
+		found = append(found, problem.Conflict("negative_without_calls", "The sample has no calls at all. Make sure that the test did not fail."))
+	}
+	if d.Depth != nil && d.Depth.Unreliable {
+		found = append(found, problem.Conflict("cnv_unreliable", "The copy number that was called from this sample's depth is unreliable. The report says so."))
+	}
+	return found
+}
+
+// Warnings returns what a person should look at before the report is issued, first what bears on the whole result.
+func (d *Data) Warnings() []*problem.Problem {
+	found := d.sampleWarnings()
 	large, _ := d.findings()
 	for _, f := range slices.Concat(d.Findings(), large) {
 		found = append(found, f.doubts()...)
@@ -92,15 +122,6 @@ func (d *Data) Warnings() []*problem.Problem {
 	}
 	if d.Amendment != nil && d.Amendment.Reason == "" {
 		found = append(found, problem.Conflict("replaces_version", "Issuing this version supersedes version %d.", d.Amendment.Replaces).With("number", d.Amendment.Replaces))
-	}
-	if d.KnowledgeDate != "" && d.TumourType == "" {
-		found = append(found, problem.Conflict("tumour_type_missing", "The case has no tumour type, so nearly all evidence counts as that of another tumour."))
-	}
-	if d.Kind == KindNegative && d.ImportSummary.Variants == 0 {
-		found = append(found, problem.Conflict("negative_without_calls", "The sample has no calls at all. Make sure that the test did not fail."))
-	}
-	if d.Depth != nil && d.Depth.Unreliable {
-		found = append(found, problem.Conflict("cnv_unreliable", "The copy number that was called from this sample's depth is unreliable. The report says so."))
 	}
 	if min(len(d.GeneSet.Genes), d.GeneListCount) > longGeneList {
 		found = append(found, problem.Conflict("long_gene_list", "A list of more than %d genes makes a report hard to read.", longGeneList).With("limit", longGeneList))

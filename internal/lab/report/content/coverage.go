@@ -1,6 +1,7 @@
 package content
 
 import (
+	"cmp"
 	"encoding/json"
 	"strconv"
 	"strings"
@@ -27,6 +28,25 @@ type QualityMetrics struct {
 	Coverage   *TargetCoverage `json:"coverage,omitempty" doc:"Absent if the analysis has no depths"`
 	Thresholds []int           `json:"thresholds" doc:"The four depths: 1, 5 and the two that can be set"`
 	Figures    []QualityFigure `json:"figures,omitempty" doc:"Further metrics, worded"`
+}
+
+// Name words the metric of one of the figures.
+func (q *QualityMetrics) Name(w words.Words, f QualityFigure) string {
+	if f.Metric == "coverage_c1x" {
+		return w.Say("quality.target", "depth", q.Thresholds[2])
+	}
+	return w.Say("quality." + cmp.Or(map[string]string{"average_depth": "average"}[f.Metric], f.Metric))
+}
+
+// FailedLimits words the figures that are outside the site's limits. It is empty if none is.
+func (q *QualityMetrics) FailedLimits(w words.Words) string {
+	var failed []string
+	for _, f := range q.Figures {
+		if f.Failed {
+			failed = append(failed, w.Say("quality.failed", "metric", q.Name(w, f), "value", f.Value, "limit", f.Limit))
+		}
+	}
+	return strings.Join(failed, "; ")
 }
 
 // QualityFigure is a metric with the site's limit on it.

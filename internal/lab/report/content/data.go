@@ -63,6 +63,7 @@ type Data struct {
 	Genes         map[string]string `json:"genes" doc:"A text for each gene symbol"`
 	Literature    []Publication     `json:"literature"`
 	Method        Method            `json:"method_n_limitations_json"`
+	Scope         *Scope            `json:"scope,omitempty" doc:"Absent from a failed test's report, and from versions that were frozen without it"`
 	Events
 	Coverage
 	Somatic

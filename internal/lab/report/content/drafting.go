@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/variantry/variantry/internal/genetics/oncology"
-	"github.com/variantry/variantry/internal/lab/kit"
 	"github.com/variantry/variantry/internal/lab/report/words"
 )
 
@@ -180,9 +179,6 @@ func (d *Data) DraftMethod(w words.Words) {
 	}
 	summary := &d.ImportSummary
 	calls := w.Say("method.calls", "assembly", d.Analysis.Assembly, "read", w.Count(summary.RecordsRead), "kept", w.Count(summary.RecordsKept), "variants", w.Count(summary.Variants))
-	if d.Analysis.PartialSequence {
-		calls = w.Say("method.partial_sequence") + " " + calls
-	}
 	if tools := d.Analysis.Tools; len(tools) > 0 {
 		calls = w.Say("method.reads", "tools", strings.Join(tools, ", ")) + " " + calls
 	}
@@ -202,51 +198,5 @@ func (d *Data) DraftMethod(w words.Words) {
 		slices.ContainsFunc(d.Structural, func(v StructuralVariant) bool { return len(v.Evidence) > 0 }) {
 		annotation += " " + w.Say("method.dosage")
 	}
-	d.Method.Fixed = []string{calls, annotation, words.Join(" ", d.NotCovered(w), w.Say("method.limits"))}
-}
-
-// Covered says what was assessed.
-func (d *Data) Covered(w words.Words) string {
-	sentences := []string{w.Say("covered.small", "variants", w.Count(d.ImportSummary.Variants))}
-	if used := d.Analysis.Kit; used != nil && used.Slug == kit.VCF.Slug {
-		sentences = append(sentences, w.Say("covered.file"))
-	} else if used != nil {
-		sentences = append(sentences, w.Say("covered.kit", "kit", used.Name))
-	}
-	if d.Analysis.GeneSetID != 0 {
-		sentences = append(sentences, w.Say("covered.set", "set", d.GeneSet.Name))
-	}
-	if d.CNVsAssessed && d.Depth.Doubt(w) == "" {
-		sentences = append(sentences, w.Say("covered.cnv"))
-	}
-	if d.StructuralAssessed {
-		sentences = append(sentences, w.Say("covered.structural"))
-	}
-	if d.RepeatsAssessed {
-		sentences = append(sentences, w.Say("covered.repeats"))
-	}
-	if d.TargetedAssessed {
-		sentences = append(sentences, w.Say("covered.targeted"))
-	}
-	return words.Join(" ", append(sentences, d.MorbidGeneCoverage)...)
-}
-
-// NotCovered says what was not.
-func (d *Data) NotCovered(w words.Words) string {
-	sentences := []string{w.Say("uncovered.depth")}
-	if d.Quality.Coverage == nil {
-		sentences = []string{w.Say("uncovered.regions")}
-	}
-	if slices.ContainsFunc(d.Quality.Figures, func(f QualityFigure) bool { return f.Failed }) {
-		sentences = append(sentences, w.Say("uncovered.quality"))
-	}
-	if !d.CNVsAssessed {
-		sentences = append(sentences, w.Say("uncovered.cnv"))
-	} else if limits := words.Join(" ", d.Depth.Doubt(w), d.Depth.Gaps(w)); limits != "" {
-		sentences = append(sentences, limits)
-	}
-	if key := d.NotAssessedStructural(); key != "" {
-		sentences = append(sentences, w.Say(key))
-	}
-	return strings.Join(sentences, " ")
+	d.Method.Fixed = []string{calls, annotation, words.Join(" ", strings.Join(d.Caveats(w), " "), d.NotCovered(w), w.Say("method.limits"))}
 }

@@ -141,7 +141,7 @@ func (j *Judged) Facts(w words.Words) (facts []string) {
 	}
 	for _, a := range j.Alleles {
 		if a.Status != repeat.OtherMotif && a.Status != repeat.Uncatalogued {
-			facts = append(facts, w.Say("event.allele", "count", w.Count(a.Count), "range", w.Say("repeat."+a.Status)))
+			facts = append(facts, w.Counted("event.repeats", a.Count)+" ("+w.Say("repeat."+a.Status)+")")
 		}
 	}
 	if l := j.Catalogue; l != nil && len(j.Alleles) > 0 && j.Alleles[0].Status != repeat.OtherMotif {
@@ -174,9 +174,4 @@ func (d *Data) DraftEvents(w words.Words) {
 			d.Components = slices.Insert(d.Components, after+1, Outline(w, SectionsOf(component), d.Type)[1])
 		}
 	}
-}
-
-// NotAssessedStructural returns the key of the sentence on what the structural section could not show, if anything.
-func (e *Events) NotAssessedStructural() string {
-	return map[[2]bool]string{{false, false}: "uncovered.structural", {true, false}: "uncovered.repeats", {false, true}: "uncovered.sv"}[[2]bool{e.StructuralAssessed, e.RepeatsAssessed}]
 }

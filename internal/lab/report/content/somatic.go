@@ -36,8 +36,24 @@ type Alteration struct {
 	R2         []Therapy            `json:"l_R2,omitempty"`
 
 	Tier         string        `json:"amp_tier,omitempty"`
-	Overruled    []string      `json:"overruled,omitempty" doc:"Therapies with evidence of response, which resistance in this tumour outweighs"`
+	Overruled    []string      `json:"overruled,omitempty" doc:"Therapies with evidence of response, which resistance in this tumour outweighs. Those that are listed as resisted by the alteration itself are left out"`
+	Outweighed   []Outweighed  `json:"outweighed,omitempty" doc:"The same therapies, by the alterations that resist them"`
 	Implications []Implication `json:"implications,omitempty"`
+}
+
+// Outweighed is the therapies that the same alterations resist.
+type Outweighed struct {
+	By        string   `json:"by" doc:"Those that resist only together are joined by +"`
+	Therapies []string `json:"therapies"`
+}
+
+// Overrule lists a therapy under the alterations that resist it.
+func (a *Alteration) Overrule(therapy, by string) {
+	i := slices.IndexFunc(a.Outweighed, func(o Outweighed) bool { return o.By == by })
+	if i < 0 {
+		i, a.Outweighed = len(a.Outweighed), append(a.Outweighed, Outweighed{By: by})
+	}
+	a.Overruled, a.Outweighed[i].Therapies = append(a.Overruled, therapy), append(a.Outweighed[i].Therapies, therapy)
 }
 
 // Implication is what an alteration says of the diagnosis or the prognosis.

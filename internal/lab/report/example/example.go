@@ -79,7 +79,7 @@ func PDF(family, lang string) ([]byte, error) {
 func common(family, lang string, t texts) *content.Data {
 	kind := family + "_vcf"
 	d := &content.Data{
-		Format: content.Format, Lang: lang, Type: kind, Kind: content.KindFindings, Example: true, Laboratory: t["laboratory"],
+		Format: content.Format, Lang: lang, Type: kind, Kind: content.KindFindings, Example: true, Scope: &content.Scope{}, Laboratory: t["laboratory"],
 		Analyst: content.Analyst{Username: "demo", SiteName: t["laboratory"]},
 		Release: "example", Software: "Variantry " + version.Number(), RuleSet: string(acmg.Standard), RulesVersion: acmg.Version,
 	}

@@ -27,6 +27,7 @@ func somatic(d *content.Data, w words.Words, t texts) {
 	}
 	d.AlterationCounts = &content.AlterationCounts{Total: 3, Sensitive: 2, Resistance: 1, Actionable: 2, Percent: 40}
 	d.Analysed, d.CNVsAssessed = &content.Analysed{Variants: 100, Fusions: 2, CNVs: 1, Biomarkers: 3}, true
+	d.Scope.RNAFusions = true
 	d.Alterations = alterations(t)
 	d.Cite(load[[]content.Publication]("publications.json"))
 }

@@ -94,3 +94,25 @@ func TestTheSubmissionHoldsWhatClinVarTakes(t *testing.T) {
 	file, _, _ = exchange.Submission(verdicts, true)
 	assert.Contains(t, string(file), "Seen in a patient")
 }
+
+func TestTheConclusionHasCaveatsButAnOlderVersionKeepsItsWords(t *testing.T) {
+	d := example.Data("somatic", "en")
+	conclusion := func() string {
+		file, err := exchange.Bundle(d, exchange.Issue{Number: 1, PDF: []byte("%PDF")})
+		require.NoError(t, err)
+		return string(regexp.MustCompile(`"conclusion": "(.*)"`).FindSubmatch(file)[1])
+	}
+	d.Kind, d.Variants, d.Biomarkers, d.Summary, d.ImportSummary.Variants = content.KindNegative, nil, nil, "", 1
+	d.Analysis.PartialSequence, d.Quality.Figures = true, []content.QualityFigure{{Metric: "q30", Value: "50%", Limit: "80%", Failed: true}}
+	d.Alterations = []content.Alteration{{Symbol: "EGFR", Alteration: "L858R"}}
+	d.Alterations[0].Overrule("Erlotinib", "EGFR T790M")
+	assert.Regexp(t, `sample’s cells carry.*MSI.*50%.*part of the genome.*Erlotinib. Resistance from EGFR T790M$`, conclusion())
+
+	d.Scope, d.Alterations[0].Outweighed = nil, nil
+	assert.Equal(t, `No variant that bears on the reason for the test was found. This does not rule out a genetic cause.\n`+
+		`Single-base changes and small insertions and deletions were assessed (1 calls in the whole sample). `+
+		`They come from the laboratory’s variant file, whose target regions were not recorded. Copy-number changes were assessed.\n`+
+		`Variant calls alone do not show which regions were sequenced well enough, so a variant that is not reported is not ruled out. `+
+		`The sample did not meet all of the laboratory’s quality limits. Structural variants and repeat expansions were not assessed.\n`+
+		`EGFR L858R, Outweighed by resistance: Erlotinib`, conclusion())
+}

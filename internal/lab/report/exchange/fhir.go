@@ -107,8 +107,9 @@ func conclusionOf(d *content.Data) string {
 	case content.KindFailed:
 		parts = append(parts, w.Say("result.failed_text"), d.FailureReason)
 	case content.KindNegative:
-		parts = append(parts, w.Say("result.negative_text"), d.Covered(w), d.NotCovered(w))
+		parts = append(parts, d.NegativeText(w), d.Covered(w), d.NotCovered(w))
 	}
+	parts = append(parts, d.Caveats(w)...)
 	for _, f := range d.Findings() {
 		parts = append(parts, words.Join(" ", f.Name(), f.HGVSp)+": "+d.ClassName(w, f.Pathogenicity))
 	}
@@ -142,7 +143,10 @@ func tumourLines(w words.Words, d *content.Data) (lines []string) {
 			kind := map[bool]string{true: "level.resistant", false: "level.sensitive"}[strings.HasPrefix(level.Name, "R")]
 			lines = append(lines, fmt.Sprintf("%s, %s (%s): %s", name, w.Say(kind), level.Name, strings.Join(drugs, "; ")))
 		}
-		if len(a.Overruled) > 0 {
+		for _, o := range a.Outweighed {
+			lines = append(lines, fmt.Sprintf("%s, %s: %s. %s", name, w.Say("level.overruled"), strings.Join(o.Therapies, "; "), w.Say("overruled.by", "alterations", o.By)))
+		}
+		if len(a.Outweighed) == 0 && len(a.Overruled) > 0 { // the version was frozen without their causes
 			lines = append(lines, fmt.Sprintf("%s, %s: %s", name, w.Say("level.overruled"), strings.Join(a.Overruled, "; ")))
 		}
 	}

@@ -12,6 +12,7 @@ import (
 // closing cannot be hidden, so it holds the signature and all that the result rests on.
 func (s sheet) closing() {
 	d := s.data
+	s.notCovered()
 	s.Space(7)
 	s.Together(func() {
 		s.Write(text(label, s.Say("origin.title")), text(small, s.origin()), text(small, s.sources()))

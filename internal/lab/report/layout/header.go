@@ -36,7 +36,9 @@ func (s sheet) header() {
 		s.Callout(cream, amber, text(pdf.Style{Size: 8.5, Bold: true, Color: amber}, s.Say("synthetic.long")))
 		s.Space(3)
 	}
-	s.result()
+	if s.result(); !d.Shows(content.CaseDetails) {
+		s.overrides()
+	}
 	if d.Amendment != nil {
 		s.amendment(d.Amendment)
 	}
@@ -53,8 +55,9 @@ func (s sheet) result() {
 	case content.KindFailed:
 		lines = append(lines, text(headline, s.Say("result.failed")), spaced(body, s.Say("result.failed_text")), spaced(strong, d.FailureReason))
 	case content.KindNegative:
-		lines = append(lines, text(headline, s.Say("result.negative")), spaced(body, s.Say("result.negative_text")),
-			spaced(label, s.Say("result.covered")), text(body, d.Covered(s.Words)), spaced(label, s.Say("result.not_covered")), text(body, d.NotCovered(s.Words)))
+		lines = append(lines, text(headline, s.Say("result.negative")), spaced(body, d.NegativeText(s.Words)),
+			spaced(label, s.Say("result.covered")), text(body, d.Covered(s.Words)), spaced(label, s.Say("result.not_covered")))
+		lines = append(lines, text(strong, strings.Join(d.Caveats(s.Words), " ")), text(body, d.NotCovered(s.Words)))
 		for _, paragraph := range d.Limitations {
 			lines = append(lines, spaced(body, paragraph))
 		}
@@ -65,8 +68,8 @@ func (s sheet) result() {
 		total, byClass := s.tally()
 		key := map[bool]string{true: "result.one", false: "result.many"}[total == 1]
 		lines = append(append(lines, text(headline, s.Say(key, "count", total)), text(quiet, byClass)), s.leading()...)
-		if doubt := d.Depth.Doubt(s.Words); doubt != "" {
-			lines = append(lines, spaced(strong, doubt))
+		if doubts := words.Join(" ", append(d.Caveats(s.Words), d.Depth.Doubt(s.Words))...); doubts != "" {
+			lines = append(lines, spaced(strong, doubts))
 		}
 	}
 	for _, paragraph := range content.Paragraphs(d.Summary) {

@@ -39,6 +39,7 @@ var (
 	strongCell = pdf.Style{Size: 8, Bold: true, Color: ink}
 	small      = pdf.Style{Size: 7.25, Color: muted}
 	label      = pdf.Style{Size: 7.25, Bold: true, Color: muted}
+	group      = pdf.Style{Size: 7.25, Bold: true, Color: muted, Above: 0.8}
 )
 
 func text(style pdf.Style, value string) pdf.Text { return pdf.Text{Style: style, Value: value} }

@@ -166,3 +166,29 @@ func TestATumoursResultLeadsWithTheBestTier(t *testing.T) {
 	result, _, _ := strings.Cut(render(t, "tiers", d, layout.Issue{})[0], "Tier IID")
 	assert.Contains(t, result, "EML4::ALK")
 }
+
+func TestCaveatsArePrintedWhateverTheTemplate(t *testing.T) {
+	for _, family := range []string{"germline", "somatic"} {
+		for _, language := range []string{"en", "de"} {
+			d, w := example.Data(family, language), words.In(language)
+			d.Quality.Figures = []content.QualityFigure{
+				{Metric: "average_depth", Value: "12.5×", Limit: "≥\u00a030×", Failed: true}, {Metric: "coverage_c1x", Value: "61%", Limit: "≥\u00a095%", Failed: true},
+			}
+			d.Analysis.PartialSequence, d.Scope.Uncalled, d.CNVsAssessed, d.Limitations = true, content.NoIndels, false, []string{"TP53 (924)."}
+			d.Identity = &content.Identity{Overrides: []content.IdentityOverride{{Kinds: []string{"sex"}, By: "rita", Reason: "A transplant."}}}
+			d.Components = content.Outline(w, content.SectionsOf(content.Variants), d.Type)
+			for _, kind := range []string{content.KindFindings, content.KindNegative} {
+				if d.Kind = kind; kind == content.KindNegative {
+					d.Variants, d.Summary = nil, ""
+				}
+				pages := render(t, "caveats-"+family+"-"+kind+"-"+language, d, layout.Issue{})
+				for _, text := range []string{w.Say("uncovered.quality"), "12.5×", "61%", w.Say("uncovered.partial_sequence"), w.Say("uncovered.indels"), "A transplant."} {
+					assert.Contains(t, pages[0], text, "%s %s", family, kind)
+				}
+				for _, text := range []string{w.Say("uncovered.quality"), w.Say("uncovered.cnv"), "TP53 (924)."} {
+					assert.Equal(t, 1, strings.Count(strings.Join(pages, " "), text), "%s %s: %s", family, kind, text)
+				}
+			}
+		}
+	}
+}

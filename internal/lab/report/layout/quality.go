@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/variantry/variantry/internal/format/pdf"
@@ -25,12 +24,11 @@ func (s sheet) quality() {
 	table := s.table("metric", "value", "limit")
 	table.Widths = []float64{0.4, 0.2, 0.4}
 	for _, f := range s.data.Quality.Figures {
-		key := cmp.Or(map[string]string{"average_depth": "average", "coverage_c1x": "target"}[f.Metric], f.Metric)
 		limit := pdf.Cell{text(cell, f.Limit)}
 		if f.Failed {
 			limit = pdf.Cell{text(strongCell, f.Limit+" – "+s.Say("quality.not_met"))}
 		}
-		table.Rows = append(table.Rows, []pdf.Cell{{text(cell, s.Say("quality."+key, "depth", s.data.Quality.Thresholds[2]))}, {text(cell, f.Value)}, limit})
+		table.Rows = append(table.Rows, []pdf.Cell{{text(cell, s.data.Quality.Name(s.Words, f))}, {text(cell, f.Value)}, limit})
 	}
 	s.Space(1.8)
 	s.Together(func() { s.Table(table) })
@@ -54,6 +52,22 @@ func (s sheet) geneCoverage() {
 		}
 		s.Space(1.8)
 		s.Write(text(small, s.Say("coverage.genes", "count", s.Count(len(genes)))), text(cell, listed))
+	}
+}
+
+// notCovered prints the limits of the test that the report's sections leave out. A negative report has them under its result.
+func (s sheet) notCovered() {
+	d := s.data
+	var paragraphs []string
+	if !d.Shows(content.MethodAndLimits) {
+		paragraphs = append(paragraphs, d.NotCovered(s.Words))
+	}
+	if !d.Shows(content.GeneCoverage) {
+		paragraphs = append(paragraphs, d.Limitations...)
+	}
+	if d.Kind == content.KindFindings && paragraphs != nil {
+		s.heading(s.Say("result.not_covered"))
+		s.prose(pdf.Style{Size: 8.5, Color: ink}, strings.Join(paragraphs, "\n\n"))
 	}
 }
 

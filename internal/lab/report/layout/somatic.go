@@ -50,9 +50,7 @@ func (s sheet) alterations() {
 		notes = append(notes, s.Say("weighed", "date", d.KnowledgeDate, "tumour", cmp.Or(d.TumourType, s.Say("weighed.unknown"))))
 	}
 	if a := d.Analysed; a != nil {
-		notes = append(notes, s.Say("analysed.all", "variants", s.Counted("analysed.variants", a.Variants), "fusions", s.Counted("analysed.fusions", a.Fusions),
-			"cnvs", s.Count(a.CNVs), "biomarkers", s.Counted("analysed.biomarkers", a.Biomarkers)))
-		if a.TMBWithheld {
+		if notes = append(notes, d.AnalysedNote(s.Words)); a.TMBWithheld {
 			notes = append(notes, s.Say("biomarker.withheld"))
 		}
 	}
@@ -88,8 +86,12 @@ func (s sheet) alterationRows(a content.Alteration) (rows [][]pdf.Cell) {
 			add(classColors["B"], level.Name+dot+s.Say("level.sensitive"), s.therapies(level))
 		}
 	}
-	if len(a.Overruled) > 0 {
-		add(amber, s.Say("level.overruled"), pdf.Cell{text(cell, strings.Join(a.Overruled, "; "))})
+	var outweighed pdf.Cell
+	for _, o := range a.Outweighed {
+		outweighed = append(outweighed, text(group, s.Say("overruled.by", "alterations", o.By)), text(cell, strings.Join(o.Therapies, "; ")))
+	}
+	if outweighed != nil {
+		add(amber, s.Say("level.overruled"), outweighed)
 	}
 	for _, kind := range []string{"D", "Px"} {
 		var lines pdf.Cell
@@ -121,7 +123,7 @@ func (s sheet) therapies(level content.Level) (lines pdf.Cell) {
 			names = append(names, name)
 		}
 		separator := map[bool]string{true: "; ", false: "\n"}[len(names) > many]
-		lines = append(lines, text(pdf.Style{Size: 7.25, Bold: true, Color: muted, Above: 0.8}, tumour), text(cell, strings.Join(names, separator)))
+		lines = append(lines, text(group, tumour), text(cell, strings.Join(names, separator)))
 	}
 	return lines
 }

@@ -10429,7 +10429,9 @@ export interface components {
             l_4?: components["schemas"]["ReportTherapy"][];
             l_R1?: components["schemas"]["ReportTherapy"][];
             l_R2?: components["schemas"]["ReportTherapy"][];
-            /** @description Therapies with evidence of response, which resistance in this tumour outweighs */
+            /** @description The same therapies, by the alterations that resist them */
+            outweighed?: components["schemas"]["ReportOutweighed"][];
+            /** @description Therapies with evidence of response, which resistance in this tumour outweighs. Those that are listed as resisted by the alteration itself are left out */
             overruled?: string[];
             symbol: string;
             /** @description Its evidence levels, such as 1, 3B and R1 */
@@ -10871,6 +10873,8 @@ export interface components {
             rule_set?: "standard" | "clingen";
             /** Format: int64 */
             rules_version?: number;
+            /** @description Absent from a failed test's report, and from versions that were frozen without it */
+            scope?: components["schemas"]["ReportScope"];
             secondary_findings: components["schemas"]["ReportFinding"][];
             sma_user_data: components["schemas"]["ReportAnalyst"];
             software: string;
@@ -11244,6 +11248,11 @@ export interface components {
             defaults: components["schemas"]["ReportDesign"];
             variant_columns: components["schemas"]["ReportColumn"][];
         };
+        ReportOutweighed: {
+            /** @description Those that resist only together are joined by + */
+            by: string;
+            therapies: string[];
+        };
         ReportPassage: {
             /** @description The report's language when it was written; the present one if it is left out */
             lang?: string;
@@ -11387,6 +11396,14 @@ export interface components {
              */
             template?: number;
             variant_columns?: components["schemas"]["ReportColumn"][];
+        };
+        ReportScope: {
+            rna_fusions_assessed: boolean;
+            /**
+             * @description The small variants that were not called: insertions and deletions, single-base changes, or all but those of targeted callers
+             * @enum {string}
+             */
+            uncalled?: "indels" | "snvs" | "untargeted";
         };
         ReportSection: {
             /** @description One of the 18 components, or custom */

@@ -3,11 +3,11 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Analysis } from "@/features/analysis/queries";
 import { api, type Schemas } from "@/lib/api/client";
-import { problemText } from "@/lib/i18n";
 import { Notice } from "@/ui/Notice";
 import { Prose } from "../fields/Prose";
 import { of, useStep, type Version } from "../queries";
 import { Dialog } from "./Dialog";
+import { warningTexts } from "./warnings";
 
 export interface StepProps {
   analysis: Analysis;
@@ -38,7 +38,7 @@ export function SignDialog({ analysis, version, seen, onClose }: StepProps & { s
       onClose={onClose}
     >
       {seen.warnings.length > 0 && (
-        <Notice tone="warning">{seen.warnings.slice(0, 5).map(problemText).join(" ")}</Notice>
+        <Notice tone="warning">{warningTexts(seen.warnings).join(" ")}</Notice>
       )}
       <TextInput
         data-autofocus

@@ -6,13 +6,13 @@ import { useTranslation } from "react-i18next";
 import type { Analysis } from "@/features/analysis/queries";
 import { api, body, type Schemas } from "@/lib/api/client";
 import { saveFile } from "@/lib/download";
-import { problemText } from "@/lib/i18n";
 import { noticeSuccess, noticeWarning } from "@/lib/notices";
 import { useCan, useMe } from "@/lib/session";
 import { Confirm } from "@/ui/Confirm";
 import { of, settingsQuery, startDraft, useStep, type Version } from "../queries";
 import { DeleteDraft } from "./DeleteDraft";
 import { ReturnDialog, SignDialog } from "./Review";
+import { warningTexts } from "./warnings";
 
 type Preview = Schemas["ReportPreview"];
 
@@ -55,7 +55,7 @@ export function Steps({ analysis, version, preview, settled }: Props) {
 
   const final = settled && preview.obstacles.length === 0;
   const mayFreeze = status === "signed" || signOff === false;
-  const warnings = asked?.seen.warnings.map(problemText) ?? [];
+  const warnings = warningTexts(asked?.seen.warnings ?? []);
   return (
     <Group gap="xs">
       {canEdit && version && <DeleteDraft analysis={analysis} version={version} disabled={!settled} />}
@@ -102,7 +102,7 @@ export function Steps({ analysis, version, preview, settled }: Props) {
         opened={asked?.step === "freeze"}
         busy={download.isPending}
         title={t("reporting.freezeTitle")}
-        text={[...warnings.slice(0, 5), t("reporting.freezeText")].join(" ")}
+        text={[...warnings, t("reporting.freezeText")].join(" ")}
         yes={t("reporting.freeze")}
         no={t("common.cancel")}
         onYes={() => asked && download.mutate(asked.seen.data.content_hash, { onSettled: close })}

@@ -1,0 +1,36 @@
+package report
+
+import (
+	"context"
+
+	"github.com/variantry/variantry/internal/lab/analysis"
+	"github.com/variantry/variantry/internal/lab/report/content"
+	"github.com/variantry/variantry/internal/lab/review"
+)
+
+// From so many calls, a sample without an indel was not called for them: by chance that would happen less than once in
+// 10,000 samples, even if only 2% of germline calls were indels, or 0.5% of a tumour's, as where ultraviolet light caused it.
+const manyGermlineCalls, manyTumourCalls = 500, 2000
+
+// uncalled returns the kind of small variant that the sample's file lacks, if any.
+func (s *Service) uncalled(ctx context.Context, a *analysis.Analysis, d *Data) (string, error) {
+	for _, warning := range d.ImportSummary.Warnings {
+		if kind := map[string]string{"only_snvs": content.NoIndels, "only_indels": content.NoSNVs, "only_targeted": content.OnlyTargeted}[warning.Code]; kind != "" {
+			return kind, nil
+		}
+	}
+	many := map[bool]int{false: manyGermlineCalls, true: manyTumourCalls}[d.IsSomatic()]
+	if a.Type().FromReads() || d.ImportSummary.Variants < many { // our own calling looks for both
+		return "", nil
+	}
+	counts, err := s.Review.Counts(ctx, a, review.CountRequest{AnnotationTag: d.Analysis.AnnotationTag, Field: "change_type"})
+	switch {
+	case err != nil:
+		return "", err
+	case counts["insertion"]+counts["deletion"] == 0:
+		return content.NoIndels, nil
+	case counts["snv"] == 0:
+		return content.NoSNVs, nil
+	}
+	return "", nil
+}
