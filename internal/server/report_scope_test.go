@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,11 +15,11 @@ import (
 // negative returns the text of a negative report, and then its warnings.
 func (l lab) negative(path string) string {
 	version := fmt.Sprintf("report_versions/%d/", ask[report.Version](l.user, "POST "+path+"report_versions/", object{"kind": "negative"}).ID)
-	text := l.printed(version)
+	parts := []string{l.printed(version)}
 	for _, warning := range ask[report.Preview](l.user, "GET "+version+"preview/", nil).Warnings {
-		text += " " + warning.Code
+		parts = append(parts, warning.Code)
 	}
-	return text
+	return strings.Join(parts, " ")
 }
 
 func TestANegativeReportClaimsNoIndelsThatWereNotCalled(t *testing.T) {
@@ -28,7 +29,7 @@ func TestANegativeReportClaimsNoIndelsThatWereNotCalled(t *testing.T) {
 		snvs = append(snvs, substitution("9", 5_000_000+100*i, "0/1", 40))
 	}
 	eachLab(t, func(l lab) {
-		withIndel := append(snvs[:500:500], "9 6000000 . A AG 99 PASS . GT:AD:DP:GQ 0/1:20,20:40:99")
+		withIndel := slices.Concat(snvs, []string{"9 6000000 . A AG 99 PASS . GT:AD:DP:GQ 0/1:20,20:40:99"})
 		for _, a := range l.runOf("Three files", nil, inventedCalls("MANY", snvs...), inventedCalls("FEW", snvs[:499]...), inventedCalls("BOTH", withIndel...)) {
 			text := l.negative("analyses/" + a.Hash + "/")
 			if a.SampleName == "MANY" {

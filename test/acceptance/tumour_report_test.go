@@ -92,8 +92,13 @@ func TestATumoursReportPassesOverNoDriverAndNamesWhatResists(t *testing.T) {
 	l.call(path+"patientinfo/", client.Object{"tumour_type": "LUAD"}, nil)
 	_, text, _ = l.preview(path, "findings")
 	assert.Contains(t, text, "EGFR T790M (detected, not reported)")
+	resister := client.Object{"variant_hash": page.Results[t790m]["variant_hash"], "report_checkbox": true, "type": "secondary"}
+	l.call(path+"report_checkbox/", resister, nil)
+	_, text, _ = l.preview(path, "findings")
+	assert.Contains(t, text, "Resistance from another alteration", "a secondary finding needs consent")
+	resister["type"] = "primary"
+	l.call(path+"report_checkbox/", resister, nil)
 	mark(deletion)
-	mark(t790m)
 	d, text, _ := l.preview(path, "findings")
 	assert.Regexp(t, `Outweighed by resistance Resistance from EGFR T790M`, text)
 	require.Len(t, d.Alterations, 3)

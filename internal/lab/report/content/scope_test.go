@@ -36,7 +36,7 @@ func TestWhatBearsOnTheWholeResultIsWarnedOfFirst(t *testing.T) {
 func TestOneOfAKindIsNoPlural(t *testing.T) {
 	plurals := map[string]string{
 		"en": "calls|records|small variants|have|repeats", "de": "Varianten|Datensätze|kleinen|und|Wiederholungen",
-		"it": "varianti|piccole|hanno|ripetizioni", "es": "variantes|registros|tienen|repeticiones",
+		"it": "varianti|piccole|hanno|ripetizioni", "es": "variante[s]|registros|tienen|repeticiones",
 	}
 	for language, nouns := range plurals {
 		d, w := example.Data("germline", language), words.In(language)

@@ -37,9 +37,7 @@ export function SignDialog({ analysis, version, seen, onClose }: StepProps & { s
       onYes={() => sign.mutate(undefined, { onSuccess: onClose })}
       onClose={onClose}
     >
-      {seen.warnings.length > 0 && (
-        <Notice tone="warning">{warningTexts(seen.warnings).join(" ")}</Notice>
-      )}
+      {seen.warnings.length > 0 && <Notice tone="warning">{warningTexts(seen.warnings).join(" ")}</Notice>}
       <TextInput
         data-autofocus
         type="password"
