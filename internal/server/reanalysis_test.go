@@ -32,6 +32,7 @@ import (
 	"github.com/variantry/variantry/internal/workflow/reanalysis"
 	"github.com/variantry/variantry/internal/workflow/revalidation"
 	"github.com/variantry/variantry/internal/workflow/secondreview"
+	"github.com/variantry/variantry/internal/workflow/trail"
 )
 
 // knowledge is the invented world installed as real data, so that it can have several releases. DEMO9 is on its list of
@@ -471,6 +472,11 @@ func TestABlindSecondReview(t *testing.T) {
 		assert.Equal(l, []any{nil, nil, nil, 0, 0}, []any{seen.Variant["my_verdict"], seen.Variant["report_type"], seen.Variant["latest_note"], len(seen.Verdicts), len(seen.Notes)})
 		assert.Empty(l, ask[review.SiteJudgements](bob, "GET variant_judgements/?synthetic=true&variant_hash="+variant, nil).Verdicts)
 		assert.Zero(l, ask[api.List[review.SiteVerdict]](bob, "GET pathogenicity/", nil).Count)
+		steps := ask[api.List[trail.Entry]](bob, "GET "+path+"timeline/", nil).Results
+		require.NotEmpty(l, steps)
+		for _, step := range steps {
+			assert.Equal(l, "bob", step.Username, step.Kind)
+		}
 		bob.refused("404 not_found", "GET "+version, nil)
 		bob.refused("409 blind_review_error", "POST "+path+"report_data/", object{})
 		bob.refused("409 blind_review_error", "POST "+path+"variant_note/", object{"variant_hash": variant, "note": "Mine"})

@@ -34,6 +34,7 @@ test("the panel starts in the browser's language, keeps the user's choice, and c
   const mine = page.getByRole("form", { name: "Ihre Einstellungen" });
   await mine.getByLabel("Sprache").selectOption("vi");
   await mine.getByRole("button", { name: "Speichern" }).click();
+  await expect(page.getByText("Đã lưu cài đặt người dùng")).toBeVisible();
   await expect(page).toHaveTitle("Variantry - Cài đặt");
   await expect(page.getByLabel("Máy mặc định khi tải lên").last()).toContainText("Không rõ");
   await expect.poll(() => overflowing(page)).toEqual([]); // a button's word slides out of it while it saves

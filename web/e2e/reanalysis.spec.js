@@ -50,7 +50,8 @@ async function reviewBlind(page, rita) {
   await page.getByLabel("Second analyst").selectOption("rita");
   await press(page, "Ask for a blind review");
   await expect(page.getByText("Blind review under way")).toBeVisible();
-  await rita.goto(page.url());
+  await rita.reload();
+  await rita.getByRole("table", { name: "Unfinished second reviews" }).getByRole("link").first().click();
   for (const [gene, verdict] of Object.entries({ BRCA1: "VUS", TP53: "LP" })) {
     await rita.getByRole("link", { name: gene }).click();
     const mark = variantRows(rita).filter({ hasText: gene }).getByRole("checkbox");

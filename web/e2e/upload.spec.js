@@ -54,8 +54,11 @@ test("a bad file is refused with its cause, and leaves nothing behind", async ({
   await inspect(page, "upload-refused");
   for (const [{ name }] of refusals) await page.getByLabel(`Remove ${name}`).click();
   await page.getByLabel("Remove reads.bam").click();
+  await page.setViewportSize({ width: 1440, height: 600 });
+  await page.getByRole("main").evaluate((main) => main.scrollTo(0, 0));
   await startUpload(page);
   await expect(fileRow(page, "cut.vcf.gz").getByRole("alert")).toContainText(/cut short at line \d+/);
+  await expect(fileRow(page, "cut.vcf.gz").getByRole("alert")).toBeInViewport();
   expect(
     readdirSync(join(server.data, "files"), { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile()),
   ).toEqual([]);

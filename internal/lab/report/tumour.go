@@ -61,7 +61,7 @@ func (s *Service) addTumour(ctx context.Context, a *analysis.Analysis, d *Data) 
 	d.AlterationCounts, d.Drugs = &content.AlterationCounts{}, map[string]string{}
 	for _, found := range evidence.Alterations {
 		*tiers[found.Hash] = cmp.Or(*tiers[found.Hash], string(found.Tier))
-		if alteration := alterationOf(w, &found, resisters); len(alteration.Tags) > 0 {
+		if alteration := alterationOf(w, &found, resisters); len(alteration.Tags)+len(alteration.Outweighed) > 0 {
 			d.Alterations, actionable[found.Hash] = append(d.Alterations, alteration), actionable[found.Hash] || found.Level != ""
 			tally(d.AlterationCounts, &found)
 			describeDrugs(w, d.Drugs, &alteration, &found)
@@ -111,7 +111,7 @@ func changeOf(w words.Words, found *review.Weighed) string {
 }
 
 func alterationOf(w words.Words, found *review.Weighed, resisters map[string]string) content.Alteration {
-	a := content.Alteration{Symbol: found.Symbol(), Alteration: changeOf(w, found), Tier: string(found.Tier)}
+	a := content.Alteration{Symbol: found.Symbol(), Alteration: changeOf(w, found), Tier: string(found.Tier), Tags: []string{}}
 	for _, t := range found.Therapies {
 		if t.Overruled {
 			if len(found.ResistanceTo(t.Name)) == 0 { // otherwise it stands under resistance

@@ -126,6 +126,8 @@ func (s *Service) Routes(a *api.API) {
 		})
 	analysis.Handle(s.Analyses, a, api.Route{ID: "getCaseTimeline", Pattern: "GET analyses/{hash}/timeline/", Needs: identity.Read, Summary: "The audit events of an analysis's case, the newest first"},
 		func(ctx context.Context, caller identity.Caller, found *analysis.Analysis, in *timelineQuery) (api.List[Entry], error) {
-			return s.page(ctx, &selection{`e.case_id = ?`, []any{caller.Sites(), found.CaseID}}, in.Paging)
+			of := &selection{`e.case_id = ?`, []any{caller.Sites(), found.CaseID}}
+			of.and(found.Blind != 0, `e.actor_id = ?`, caller.UserID)
+			return s.page(ctx, of, in.Paging)
 		})
 }

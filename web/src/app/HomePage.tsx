@@ -6,7 +6,9 @@ import { AnalysisTable } from "@/features/analysis/AnalysisTable";
 import { NoSamples, UploadButton } from "@/features/analysis/NoSamples";
 import { Queue } from "@/features/analysis/Queue";
 import { analysesQuery } from "@/features/analysis/queries";
+import { SecondReviews } from "@/features/reanalysis/SecondReviews";
 import { Received } from "@/features/report/site/Received";
+import { Waiting } from "@/features/report/site/Waiting";
 import { ReferenceBanner } from "@/features/site/ReferenceBanner";
 import { FeedbackPrompt } from "@/features/ticket/Feedback";
 import { useSite } from "@/lib/session";
@@ -27,7 +29,12 @@ export default function HomePage() {
       <FeedbackPrompt />
       <Received />
       <ReferenceBanner />
-      {Boolean(recent.data?.count) && <Queue />}
+      {Boolean(recent.data?.count) && (
+        <Queue>
+          <Waiting ifAny />
+          <SecondReviews mine />
+        </Queue>
+      )}
       <Card title={t("home.recent")} actions={all} flush>
         <Loaded query={recent}>
           {({ results }) => (results.length > 0 ? <AnalysisTable analyses={results} /> : <NoSamples />)}

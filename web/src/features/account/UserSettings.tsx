@@ -6,6 +6,7 @@ import { machineOptions } from "@/features/site/machines";
 import { machinesQuery } from "@/features/site/queries";
 import { api, body, type Schemas } from "@/lib/api/client";
 import { LANGUAGES } from "@/lib/i18n";
+import { languageAmong, setLanguage } from "@/lib/language";
 import { noticeSuccess } from "@/lib/notices";
 import { meQuery, useMe } from "@/lib/session";
 import { FormCard } from "@/ui/FormCard";
@@ -13,7 +14,7 @@ import { FormCard } from "@/ui/FormCard";
 const SCHEMES = ["auto", "light", "dark"] as const;
 
 export function UserSettings() {
-  const { t } = useTranslation();
+  const { t, i18n } = useTranslation();
   const me = useMe();
   const cache = useQueryClient();
   const { colorScheme, setColorScheme } = useMantineColorScheme();
@@ -27,9 +28,10 @@ export function UserSettings() {
   });
   const save = useMutation({
     mutationFn: (changes: Schemas["AccountChanges"]) => body(api.PATCH("/api/v1/users/me/", { body: changes })),
-    onSuccess(saved) {
+    async onSuccess(saved) {
+      await setLanguage(languageAmong([saved.preferred_language])).catch(() => undefined); // the shell reports a failure
       cache.setQueryData(meQuery.queryKey, saved);
-      noticeSuccess(t("settings.userSaved"));
+      noticeSuccess(i18n.t("settings.userSaved"));
     },
   });
   const machines = useQuery(machinesQuery).data ?? [];

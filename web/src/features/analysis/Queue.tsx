@@ -1,5 +1,6 @@
 import { Anchor, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { Link } from "react-router";
 import { daysAfter, useDays } from "@/lib/days";
@@ -8,10 +9,9 @@ import { Card } from "@/ui/Card";
 import { Figures } from "@/ui/Figures";
 import { Loaded } from "@/ui/Loaded";
 import { AnalysisTable } from "./AnalysisTable";
-import { analysesQuery, type ListRequest } from "./queries";
+import { analysesQuery, type ListRequest, REFRESH_MS } from "./queries";
 
 const ROWS = 8;
-const REFRESH_MS = 30_000;
 
 function useSlice(label: string, request: ListRequest & Record<string, string>, pagesize = ROWS) {
   const query = useQuery({ ...analysesQuery({ ...request, pagesize }), refetchInterval: REFRESH_MS });
@@ -44,7 +44,7 @@ function Slice({ label, query, value = 0, to, none }: ReturnType<typeof useSlice
 }
 
 /** What is assigned to me, what is due at the site, and what has finished or failed and waits for someone. */
-export function Queue() {
+export function Queue({ children }: { children: ReactNode }) {
   const { t } = useTranslation();
   const open = { inspection_state: "open", ordering: "due_date" } as const;
   const mine = useSlice(t("home.mine"), { ...open, assigned_to: "me" });
@@ -54,6 +54,7 @@ export function Queue() {
   return (
     <>
       <Figures figures={[mine, due, ready, { ...failed, alarming: true }]} />
+      {children}
       {useCan("edit") && <Slice {...mine} none={t("home.mineNone")} />}
       <Slice {...due} />
       <Slice {...failed} />

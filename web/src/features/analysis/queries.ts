@@ -21,6 +21,9 @@ export const below = ({ hash }: { hash: string }) => ({ path: { hash } });
 export type ListRequest = NonNullable<operations["listAnalyses"]["parameters"]["query"]>;
 type RunsRequest = NonNullable<operations["listRuns"]["parameters"]["query"]>;
 
+/** How often a list of waiting work is read again. */
+export const REFRESH_MS = 30_000;
+
 /** The site's analyses, or one run's. They refresh while any is running. */
 export const analysesQuery = (query: ListRequest, run?: string) =>
   queryOptions({

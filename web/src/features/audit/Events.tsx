@@ -49,7 +49,7 @@ export function Events({ label, list, page, onPage, mixed }: Props) {
         <>
           {names.kind(object_kind)}{" "}
           <Text span c="dimmed">
-            {object_name || object_id || ""}
+            {object_name || (mixed && object_id > 0 && t("analysis.numbered", { id: object_id }))}
           </Text>
         </>
       ),

@@ -52,7 +52,13 @@ function Tables({ analysis, quality }: { analysis: Analysis; quality: Quality })
       ) : table === "uncallable_sites" ? (
         <Rows key={table} {...{ analysis, table }} columns={columns.sites} />
       ) : (
-        <Rows key={table} {...{ analysis, table }} columns={regions[table]} incomplete={t("coverage.onlyIncomplete")} />
+        <Rows
+          key={table}
+          {...{ analysis, table }}
+          columns={regions[table]}
+          opening={table === "gene_coverage" ? "-uncallable_bases" : undefined}
+          incomplete={t("coverage.onlyIncomplete")}
+        />
       )}
     </>
   );

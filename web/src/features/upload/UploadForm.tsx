@@ -12,7 +12,7 @@ import {
   TextInput,
 } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Navigate } from "react-router";
 import { releasesQuery } from "@/features/site/queries";
@@ -60,13 +60,20 @@ export function UploadForm({ offer, resumed }: { offer: Offer; resumed?: Schemas
     },
   });
   const [bucket, setBucket] = useState<{ bucket_name: string; base_path: string }>();
-  const [tried, setTried] = useState(false);
+  const [tries, setTries] = useState(0);
   const [confirmed, setConfirmed] = useState("");
   const hasSynthetic = useQuery(releasesQuery).data?.some((release) => release.synthetic);
+  const form = useRef<HTMLDivElement>(null);
+  const busy = sending.isPending;
+  const tried = tries > 0;
+  useEffect(() => {
+    // The button stays in view, so what stopped it may be far off.
+    if (tries > 0 && !busy)
+      form.current?.querySelector("[aria-invalid=true], [role=alert]")?.scrollIntoView({ block: "center" });
+  }, [tries, busy]);
   if (sending.data?.run) return <Navigate to={runPath(sending.data.run)} replace />;
   if (sending.data?.cancelled && resumed) return <Navigate to="/upload" replace />;
 
-  const busy = sending.isPending;
   const rows = files.rows.filter((row) => !row.leftOut);
   const samples = [...new Set(rows.flatMap((row) => row.samples.map(({ name }) => name)))];
   const cases = casesOf(tables, bucket ? undefined : samples);
@@ -96,7 +103,7 @@ export function UploadForm({ offer, resumed }: { offer: Offer; resumed?: Schemas
   }
 
   function start() {
-    setTried(true);
+    setTries(tries + 1);
     if (choices.request && !obstacle())
       sending.mutate({ request: choices.request, rows: bucket ? [] : rows, cases: cases.used, bucket });
   }
@@ -133,7 +140,7 @@ export function UploadForm({ offer, resumed }: { offer: Offer; resumed?: Schemas
   const partly = sending.isSuccess && !sending.data.cancelled && rows.some(({ file }) => progress.get(file)?.error);
   const failure = (tried && !busy && obstacle()) || (sending.isError && errorText(sending.error));
   return (
-    <Stack>
+    <Stack ref={form}>
       {absent.length > 0 && <Notice tone="accent">{t("upload.chooseAgain", { names: absent.join(", ") })}</Notice>}
       <Fieldset m={0} variant="unstyled" disabled={busy || !!resumed}>
         <RunFields offer={offer} choices={choices} tried={tried} />

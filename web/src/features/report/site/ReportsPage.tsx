@@ -1,24 +1,17 @@
-import { Anchor, Button, Checkbox, Group, Text } from "@mantine/core";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { Button, Checkbox, Group } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Link } from "react-router";
 import { api, body } from "@/lib/api/client";
 import { saveFile } from "@/lib/download";
 import { errorText } from "@/lib/i18n";
-import { useByline } from "@/lib/session";
 import { Card } from "@/ui/Card";
-import { List } from "@/ui/List";
-import { Loaded } from "@/ui/Loaded";
 import { Notice } from "@/ui/Notice";
 import { Page } from "@/ui/Page";
-import { Pager } from "@/ui/Pager";
-import type { Version } from "../queries";
-import { StatusTag } from "../StatusTag";
 import { Templates } from "../templates/Templates";
 import { Received } from "./Received";
-
-const PER_PAGE = 15;
+import { Waiting } from "./Waiting";
 
 export default function ReportsPage() {
   const { t } = useTranslation();
@@ -34,62 +27,6 @@ export default function ReportsPage() {
       <Templates />
       <ClinVar />
     </Page>
-  );
-}
-
-const addressOf = (version: Version) =>
-  `/analyses/${version.sample_type}/${version.analysis_hash}/${version.annotation_tag}?tab=report`;
-
-function Waiting() {
-  const { t } = useTranslation();
-  const byline = useByline();
-  const [page, setPage] = useState(1);
-  const query = { waiting: true, ordering: "lastmod_timestamp", page, pagesize: PER_PAGE } as const;
-  const waiting = useQuery({
-    queryKey: ["reportsWaiting", page],
-    queryFn: () => body(api.GET("/api/v1/report_versions/", { params: { query } })),
-  });
-  return (
-    <Card title={t("reporting.waiting")} flush>
-      <Loaded query={waiting}>
-        {({ count, results }) =>
-          count === 0 ? (
-            <Text c="dimmed" p={20}>
-              {t("reporting.noneWaiting")}
-            </Text>
-          ) : (
-            <>
-              <List
-                label={t("reporting.waiting")}
-                rows={results}
-                rowKey={({ id }) => id}
-                columns={[
-                  {
-                    title: t("case.case_id"),
-                    cell: (version) => (
-                      <Anchor component={Link} to={addressOf(version)} fw={600}>
-                        {version.case_id}
-                      </Anchor>
-                    ),
-                  },
-                  { title: t("reporting.versionColumn"), cell: ({ number }) => number },
-                  { title: t("reporting.state"), cell: ({ status }) => <StatusTag status={status} /> },
-                  {
-                    title: t("reporting.byWhom"),
-                    cell: (version) =>
-                      byline(
-                        version.signed_by ?? version.submitted_by ?? version.created_by,
-                        version.lastmod_timestamp,
-                      ),
-                  },
-                ]}
-              />
-              <Pager page={page} size={PER_PAGE} count={count} onChange={setPage} />
-            </>
-          )
-        }
-      </Loaded>
-    </Card>
   );
 }
 

@@ -64,7 +64,8 @@ export function Verdict({ analysis, details }: { analysis: Analysis; details: De
         ))}
       </div>
       <Text size="xs" c="dimmed">
-        {t("verdict.hint")} {analysis.analysis_version.family === "somatic" && t("oncology.verdictHint")}
+        {!analysis.blind_review && t("verdict.hint")}{" "}
+        {analysis.analysis_version.family === "somatic" && t("oncology.verdictHint")}
       </Text>
       {standing.disagreements.length > 0 && (
         <Notice tone="warning">{standing.disagreements.map((who) => t(`verdicts.differs.${who}`)).join(" ")}</Notice>

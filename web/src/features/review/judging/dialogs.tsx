@@ -68,7 +68,8 @@ export function VerdictDialog({ analysis, target, onClose }: OfOne) {
   if (target.my_verdict)
     options.push({ key: "0", label: t("verdict.withdraw"), save: (rationale) => verdict(target, null, { rationale }) });
   const title = useTitle(t("field.my_verdict"), target);
-  return <Choice title={title} hint={t("verdict.hint")} options={options} onClose={onClose} />;
+  const hint = t(analysis.blind_review ? "second.blind" : "verdict.hint");
+  return <Choice title={title} hint={hint} options={options} onClose={onClose} />;
 }
 
 export function DismissDialog({ analysis, target, onClose }: Props) {
