@@ -1,6 +1,7 @@
 package acceptance
 
 import (
+	"crypto/rand"
 	"fmt"
 	"os"
 	"strings"
@@ -80,7 +81,7 @@ func (l tumourLab) call(route string, body, into any) {
 
 func (l tumourLab) analyse(kind, kit string, files map[string][]byte) (path string) {
 	var started upload.Upload
-	l.call("POST upload/", client.Object{"run_name": fmt.Sprint("Tumour ", kit, len(files)), "analysis_type": kind, "genome_version": "hg38", "kit": kit}, &started)
+	l.call("POST upload/", client.Object{"run_name": "Tumour " + rand.Text(), "analysis_type": kind, "genome_version": "hg38", "kit": kit}, &started)
 	for name, content := range files {
 		var object upload.StorageObject
 		l.call("POST storage_objects/", client.Object{"upload_id": started.ID, "file_name": name, "size": len(content)}, &object)

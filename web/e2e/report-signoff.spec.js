@@ -68,7 +68,7 @@ test("from marked variants through review and signature to a release and an amen
   const rita = await browser.newPage();
   await rita.goto(server.panel);
   await signIn(rita, "rita");
-  await expect(rita.getByRole("table", { name: /^Waiting/ })).toContainText("INVENTED");
+  await expect(rita.getByRole("table", { name: /^Waiting/ })).toContainText("In review");
   await goTo(rita, "Reports");
   await rita
     .getByRole("table", { name: /^Waiting/ })

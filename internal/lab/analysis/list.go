@@ -106,7 +106,11 @@ func (s *Service) List(ctx context.Context, caller identity.Caller, runID int64,
 	audit.NoteRead(ctx, caller, audit.Event{Kind: "site", ID: caller.SiteID, Action: "samples_listed"})
 	err := checkDay(query.DueBy)
 	if err == nil {
-		err = s.DB.Get(ctx, &list.Count, `SELECT count(*)`+fromAnalyses+where.sql, where.args...)
+		from := fromAnalyses
+		if where.sql == "" { // the joins drop no row, and without them the index alone answers
+			from = ` FROM analyses a WHERE a.site_id IN (?)`
+		}
+		err = s.DB.Get(ctx, &list.Count, `SELECT count(*)`+from+where.sql, where.args...)
 	}
 	if err == nil {
 		list.Results, err = s.read(ctx, where.sql+` ORDER BY `+analysisOrderings[query.Ordering]+` LIMIT ? OFFSET ?`,
