@@ -111,15 +111,15 @@ func TestATumoursReportPassesOverNoDriverAndNamesWhatResists(t *testing.T) {
 	l.keepDrafts(path, "findings")
 
 	// No public evidence names this gene, so the one therapy is all that there is to say of the marked variant.
-	path = l.analyse("somatic_vcf", "vcf-kit", map[string][]byte{"P.vcf.gz": pairedCalls("chr12 102840493 . G A . PASS | 50,0 / 70,30\nchr12 102852875 . C T . PASS | 50,0 / 70,30\n")})
+	path = l.analyse("somatic_vcf", "vcf-kit", map[string][]byte{"P.vcf.gz": pairedCalls("chr7 117530975 . G A . PASS | 50,0 / 70,30\nchr7 117587806 . G A . PASS | 50,0 / 70,30\n")})
 	l.call(path+"patientinfo/", client.Object{"tumour_type": "LUAD"}, nil)
-	for profile, level := range map[string]string{"PAH R408W": "1", "PAH R261Q": "R1"} {
+	for profile, level := range map[string]string{"CFTR R117H": "1", "CFTR G551D": "R1"} {
 		l.call(path+"therapy_assertions/", client.Object{"profile": profile, "tumour_type": "LUAD", "drugs": []string{"Inventinib"}, "level": level, "statement": "Invented"}, nil)
 	}
 	l.call(path+"called_variants/", client.Object{"ordering": []string{"chrom", "pos"}}, &page)
 	mark(0)
 	_, text, _ = l.preview(path, "findings")
-	assert.Regexp(t, `PAH R408W.*Outweighed by resistance Resistance from PAH R261Q.*Inventinib`, text)
+	assert.Regexp(t, `CFTR R117H.*Outweighed by resistance Resistance from CFTR G551D.*Inventinib`, text)
 
 	fused := l.analyse("somatic_vcf", "vcf-kit", map[string][]byte{"F.vcf.gz": pairedCalls("chr7 55181370 . G A . PASS | 25,25 / 50,50\n"), "F.sv.vcf.gz": gzipped(fusingCalls)})
 	_, text, undecided = l.preview(fused, "negative")
