@@ -75,7 +75,15 @@ func restoreCommand(data *string) *cobra.Command {
 			defer func() { _ = file.Close() }()
 			backup = file
 		}
-		return p.alone(c, func(i upkeep.Installation) error { return i.Restore(c.Context(), backup) })
+		return p.alone(c, func(i upkeep.Installation) error {
+			if err := i.Restore(c.Context(), backup); err != nil {
+				return err
+			}
+			if files, _ := os.ReadDir(i.Dir.Files()); len(files) == 0 && upkeep.KindOf(i.Blobs) == "folder" {
+				c.PrintErrf("%s has no stored files. If the backup was of the records alone, copy files/ and reference/ into it.\n", i.Dir)
+			}
+			return nil
+		})
 	}
 	return command
 }

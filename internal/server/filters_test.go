@@ -118,6 +118,9 @@ func (p plainFilter) condition(t *rapid.T, name string, rows []review.Variant) v
 		if way < 3 {
 			f.Max = new(some().(float64))
 		}
+		if f.Min != nil && f.Max != nil && *f.Min > *f.Max { // which is refused
+			f.Min, f.Max = f.Max, f.Min
+		}
 	default:
 		if text := []rune(fmt.Sprint(value)); way == 1 && p[name].Choices == nil && p[name].Kind != "boolean" {
 			f.Contains = strings.ToUpper(string(text[len(text)/2:]))

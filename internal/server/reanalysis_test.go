@@ -177,12 +177,7 @@ func TestFromPreviewThroughReanalysisToAmendmentAndRevalidation(t *testing.T) {
 		l.refused("409 reanalysis_unchanged_error", "POST "+signed+"reanalysis/", object{})
 
 		next := k.release(map[string]string{"7 Pathogenic": "Benign", "8 Uncertain_significance": "Pathogenic", "9 Uncertain_significance": "Pathogenic", "10 Benign": "Pathogenic"})
-		preview := func() (path string, items []reanalysis.Item) {
-			path = fmt.Sprintf("release_previews/%d/", ask[reanalysis.Preview](l.user, "POST release_previews/", object{"release": next}).ID)
-			l.settle()
-			return path, ask[api.List[reanalysis.Item]](l.user, "GET "+path+"items/", nil).Results
-		}
-		path, items := preview()
+		path, items := l.previewItems(next)
 		require.Len(l, items, 2, "not the case that is unchanged, the one that is open, or the one that refuses")
 		assert.Equal(l, 4, ask[[]reanalysis.Preview](l.user, "GET release_previews/", nil)[0].Done)
 		assert.Equal(l, []string{"DEMO7 VUS [lost_candidate class clinvar]", "DEMO8 [new_candidate class clinvar]"}, told(items[0].Changes))
@@ -213,7 +208,7 @@ func TestFromPreviewThroughReanalysisToAmendmentAndRevalidation(t *testing.T) {
 		assert.Regexp(l, `^DEMO10 [^D]*$`, strings.Join(told(l.tasks("")[0].Changes), " "), "a later refusal holds too")
 		l.do(task+"closure/", object{"remark": "Too common."})
 		l.refused("409 task_closed_error", task+"closure/", object{"remark": "Again"})
-		_, items = preview()
+		_, items = l.previewItems(next)
 		assert.Empty(l, items)
 
 		admin.do("PATCH site/info/", object{"release_grch38": next})

@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -46,5 +47,22 @@ func TestANegativeReportClaimsNoIndelsThatWereNotCalled(t *testing.T) {
 		assert.Regexp(l, denied, l.negative(path))
 		path, _ = l.imported(upload.SomaticVCF, only(strelka, func(c []string) bool { return len(c[3]) != len(c[4]) }))
 		assert.Regexp(l, `Small insertions and deletions were assessed.*Single-base changes were not assessed.*snvs_uncalled`, l.negative(path))
+	})
+}
+
+func TestANegativeReportSaysWhenItsFileMayNotCoverTheGenes(t *testing.T) {
+	eachLab(t, func(l lab) {
+		l.do("POST genesets/", object{"name": "Two genes", "genes": "DEMO1, DEMO2"})
+		said := map[string]string{
+			"EMPTY": `has no small variant at all.*negative_without_calls`, "MITO": `Only mitochondrial DNA was assessed.*nuclear_uncalled`,
+			"ELSEWHERE": `lies in a gene of the set.*geneset_uncalled`, "WHOLE": `Single-base changes and small insertions and deletions were assessed`,
+		}
+		for _, a := range l.runOf("Four files", object{"geneset": "Two genes"},
+			inventedCalls("EMPTY"), inventedCalls("MITO", substitution("MT", 3000, "1/1", 40)), inventedCalls("ELSEWHERE", substitution("9", 5_000_000, "0/1", 40)), compress(sample("WHOLE"))) {
+			text := l.negative("analyses/" + a.Hash + "/")
+			for name, words := range said {
+				assert.Equal(l, name == a.SampleName, regexp.MustCompile(words).MatchString(text), "%s: %s", a.SampleName, words)
+			}
+		}
 	})
 }

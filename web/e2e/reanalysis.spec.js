@@ -170,5 +170,5 @@ test("a real change in ClinVar leads from a preview through a reanalysis to an a
   expect(pdfText(record.content)).toMatch(/agree: 0 of 1.*ClinVar 2026-02-26.*BRCA1.*TP53/);
   await tab(page, "Reanalyses");
   await press(page, "Reanalyse all cases");
-  await expect(page.getByRole("dialog")).toContainText("Up to date1");
+  await expect(page.getByRole("dialog")).toContainText("Up to date, or on a newer release1");
 });

@@ -57,7 +57,7 @@ type Analysis struct {
 	Alignments     Alignments        `json:"alignments,omitempty" enum:"none,available,archived" doc:"Left out in a report"`
 	upload.Choices `db:"-"`
 
-	Blind int64 `json:"blind_review,omitempty" db:"-" doc:"The id of the caller's open second review, during which they see no one else's judgements"`
+	Blind int64 `json:"blind_review,omitempty" db:"-" doc:"The id of the caller's open second review, during which they see no one else's judgements. -1 if that review is of a sample that is joined with this one"`
 
 	SiteID     int64 `json:"-" db:"site_id"`
 	CaseID     int64 `json:"-" db:"case_id"`

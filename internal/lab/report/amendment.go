@@ -40,6 +40,10 @@ func (s *Service) Amend(ctx context.Context, caller identity.Caller, v *Version,
 	request := v.request()
 	request.AnnotationTag = a.AnnotationTag
 	data, err := s.gather(ctx, caller, a, request)
+	if err == nil && data.Kind == content.KindNegative && data.HasPrimary() {
+		request.Kind = content.KindFindings
+		data, err = s.gather(ctx, caller, a, request)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -106,22 +106,23 @@ func figures(w words.Words, measured *quality.Report) (listed []content.QualityF
 }
 
 func limitations(w words.Words, proof *quality.Proof, most int) (paragraphs []string) {
-	list := func(names []string) string {
+	// A full stop between a count and its names would read as a numbered list.
+	naming := func(sentence string, names []string) string {
 		text := strings.Join(names[:min(len(names), most)], ", ")
 		if len(names) > most && text != "" {
 			text += " " + w.Say("more", "count", w.Count(len(names)-most))
 		}
 		if text == "" {
-			return ""
+			return sentence
 		}
-		return text + "."
+		return strings.TrimSuffix(sentence, ".") + " – " + text + "."
 	}
 	if proof.KnownSites > 0 {
 		var genes []string
 		for _, g := range proof.SitesByGene {
 			genes = append(genes, fmt.Sprintf("%s\u00a0(%s)", g.Gene, w.Count(g.Count)))
 		}
-		paragraphs = append(paragraphs, words.Join(" ", w.Say("proof.sites", "known", w.Count(proof.KnownSites), "missed", w.Count(proof.Uncallable)), list(genes)))
+		paragraphs = append(paragraphs, naming(w.Say("proof.sites", "known", w.Count(proof.KnownSites), "missed", w.Count(proof.Uncallable)), genes))
 	}
 	var homologous []string
 	for _, g := range proof.Homologous {
@@ -131,10 +132,10 @@ func limitations(w words.Words, proof *quality.Proof, most int) (paragraphs []st
 	}
 	if len(homologous) > 0 {
 		key := map[bool]string{true: "proof.homology", false: "proof.homology_morbid"}[len(homologous) == len(proof.Homologous)]
-		paragraphs = append(paragraphs, words.Join(" ", w.Say(key, "count", w.Count(len(homologous))), list(homologous)))
+		paragraphs = append(paragraphs, naming(w.Say(key, "count", w.Count(len(homologous))), homologous))
 	}
 	if len(proof.Unmodelled) > 0 {
-		paragraphs = append(paragraphs, words.Join(" ", w.Say("proof.unmodelled", "count", w.Count(len(proof.Unmodelled))), list(proof.Unmodelled)))
+		paragraphs = append(paragraphs, naming(w.Say("proof.unmodelled", "count", w.Count(len(proof.Unmodelled))), proof.Unmodelled))
 	}
 	return paragraphs
 }

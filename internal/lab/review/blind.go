@@ -14,9 +14,6 @@ import (
 
 // During a blind review the second analyst has verdicts and marks of their own, and every other ledger is empty.
 
-// NoReview is the Blind of an analysis that is shown with no judgements at all.
-const NoReview = -1
-
 // judgedAt returns the site whose judgements an analysis shows, which is none during a blind review.
 func judgedAt(a *analysis.Analysis) int64 {
 	if a.Blind != 0 {
@@ -38,6 +35,9 @@ func (s *Service) secondVerdicts(ctx context.Context, a *analysis.Analysis, hash
 
 // recordSecond is record for a row whose last columns are review_id, created_by and created_at.
 func recordSecond(ctx context.Context, tx *database.Tx, caller identity.Caller, a *analysis.Analysis, insert string, args ...any) error {
+	if a.Blind == analysis.NoReview {
+		return analysis.ErrBlind
+	}
 	open, err := tx.Change(ctx, `UPDATE second_reviews SET status = status WHERE id = ? AND status = 'open'`, a.Blind)
 	if err != nil || !open {
 		return cmp.Or(err, error(ErrReviewEnded))

@@ -132,6 +132,7 @@ func (f *Foresight) after(before *Snapshot, l lens) (*Snapshot, error) {
 		after.ClinVar = v.ClinVar.Terms
 	}
 	after.OffSet, after.unordered = l.outside(v.Symbols), v.Secondary != nil && !slices.Contains(l.ordered, v.Secondary.Gene)
+	after.Actionability = l.tumour.actionability(before.Hash)
 	return &after, nil
 }
 
@@ -156,6 +157,12 @@ func (s *Service) Foresee(ctx context.Context, a *analysis.Analysis, f *Foresigh
 	l, err := s.lensOf(ctx, a)
 	if err != nil {
 		return nil, err
+	}
+	if l.tumour != nil {
+		if l.tumour, err = s.tumourBy(ctx, a, f.release, f.options); err != nil {
+			return nil, err
+		}
+		hashes = append(hashes, l.tumour.strong()...)
 	}
 	large := map[string]*Snapshot{}
 	err = s.eachEvent(ctx, a, l, func(form events.Form) ([]*interpret.Event, error) { return s.eventsBy(ctx, a, f.release, form) }, func(v *Snapshot) {

@@ -50,7 +50,7 @@ func (s *Service) judgementRoutes(a *api.API) {
 			if blind, err := s.isBlindTo(ctx, caller, in.VariantHash); err != nil {
 				return nil, err
 			} else if blind {
-				like.Blind = NoReview
+				like.Blind = analysis.NoReview
 			}
 			return api.Reply(s.siteJudgements(ctx, like, in.VariantHash))
 		})

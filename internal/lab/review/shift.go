@@ -23,11 +23,12 @@ const (
 	OtherClinVar  = "clinvar"
 	OtherName     = "name"
 	OtherVerdict  = "verdict"
+	OtherTier     = "tier"
 )
 
 // Shift is how what is said of one variant has changed, or would change. It is stored.
 type Shift struct {
-	Kinds     []string  `json:"kinds" enum:"new_candidate,lost_candidate,class,clinvar,name,verdict"`
+	Kinds     []string  `json:"kinds" enum:"new_candidate,lost_candidate,class,clinvar,name,verdict,tier"`
 	Before    *Snapshot `json:"before,omitempty"`
 	After     *Snapshot `json:"after,omitempty"`
 	Reported  string    `json:"reported_as,omitempty" doc:"Its class in the report in force, or none if it had none. Absent if that does not have it"`
@@ -37,18 +38,19 @@ type Shift struct {
 // Variant returns the later snapshot, if there is one.
 func (c *Shift) Variant() *Snapshot { return cmp.Or(c.After, c.Before) }
 
-// Raises reports whether the program or ClinVar newly calls a variant in the gene set pathogenic.
+// Raises reports whether the program or ClinVar newly calls a variant in the gene set pathogenic, or it is newly of tier I.
 func (c *Shift) Raises() bool {
 	before := cmp.Or(c.Before, &Snapshot{})
-	return c.After != nil && !c.After.OffSet && (Pathogenic(c.After.Class) && !Pathogenic(before.Class) || c.After.inClinVar() && !before.inClinVar())
+	return c.After != nil && !c.After.OffSet && (Pathogenic(c.After.Class) && !Pathogenic(before.Class) || c.After.inClinVar() && !before.inClinVar() ||
+		c.After.Actionability.strong() && !before.Actionability.strong())
 }
 
-// candidacy is 2 for a variant in the gene set that anyone calls pathogenic, 1 for one that leans that way, and otherwise 0.
+// candidacy is 2 for a variant in the gene set that anyone calls pathogenic or that is of tier I, 1 for one that leans that way, and otherwise 0.
 func (v *Snapshot) candidacy() int {
 	switch {
 	case v == nil || v.OffSet:
 		return 0
-	case v.grave():
+	case v.grave() || v.Actionability.strong():
 		return 2
 	case strings.HasSuffix(v.Class, "+"):
 		return 1
@@ -77,6 +79,7 @@ func ShiftOf(before, after *Snapshot) Shift {
 		note(OtherClinVar, before.clinVarStance() != after.clinVarStance())
 		note(OtherName, before.Name() != after.Name() || before.Transcript != after.Transcript || before.HGVSp != after.HGVSp)
 		note(OtherVerdict, before.Verdict != after.Verdict)
+		note(OtherTier, before.Actionability != nil && after.Actionability != nil && *before.Actionability != *after.Actionability)
 	}
 	v := c.Variant()
 	c.Secondary = v.unordered && !v.Marked && (v.named || before.grave() || after.grave())

@@ -37,6 +37,8 @@ type Snapshot struct {
 	Marked     bool     `json:"marked,omitempty"`
 	OffSet     bool     `json:"off_geneset,omitempty" doc:"It lies outside the analysis's gene set"`
 
+	Actionability *Actionability `json:"actionability,omitempty" doc:"Only in a tumour"`
+
 	call storedCall
 	// unordered means that a rule for secondary findings is about it, in a gene that the test was not ordered for.
 	unordered, named bool
@@ -66,9 +68,13 @@ type lens struct {
 	// inSet is nil for a gene set that leaves out no gene.
 	inSet   map[string]bool
 	ordered []string
+	tumour  *tumour
 }
 
 func (s *Service) lensOf(ctx context.Context, a *analysis.Analysis) (l lens, err error) {
+	if l.tumour, err = s.ownTumour(ctx, a); err != nil {
+		return l, err
+	}
 	if l.ordered, err = s.orderedGenes(ctx, a); err != nil || a.GeneSetID == 0 {
 		return l, err
 	}
@@ -100,6 +106,7 @@ func (l lens) ofRow(row Variant) (*Snapshot, error) {
 	err := errors.Join(row.Decode(v), row.Decode(&v.call), row.Decode(&more))
 	v.Class, v.Failed, v.Marked = cmp.Or(more.Oncogenicity.Letters(), v.Class), row["filter_status"] == "FAIL", row[field.ReportType] != nil
 	v.OffSet, v.unordered, v.named = l.outside(more.Genes), more.Gene != "" && !slices.Contains(l.ordered, more.Gene), more.Rule == acmg.ReportHomozygous
+	v.Actionability = l.tumour.actionability(v.Hash)
 	return v, err
 }
 
@@ -108,7 +115,7 @@ func (l lens) ofEvent(e *interpret.Event, verdict string, marked bool) *Snapshot
 	judged.Verdict = verdict
 	v := &Snapshot{
 		Hash: e.Hash, ID: e.ID, Form: string(e.Form), Genotype: e.Genotype, Failed: e.Status == "FAIL", Class: e.Class, Verdict: verdict, Marked: marked,
-		OffSet: l.outside(e.GeneKeys), unordered: judged.IsSecondary(l.ordered),
+		OffSet: l.outside(e.GeneKeys), unordered: judged.IsSecondary(l.ordered), Actionability: l.tumour.actionability(e.Hash),
 	}
 	if e.Title() != e.ID {
 		v.Gene = e.Gene
@@ -147,11 +154,18 @@ func (s *Service) Snapshots(ctx context.Context, a *analysis.Analysis, hashes []
 	if len(hashes) == 0 {
 		return found, nil
 	}
-	var filters []variantstore.Filter
+	l, err := s.lensOf(ctx, a)
+	if err != nil {
+		return nil, err
+	}
+	return found, s.snapshots(ctx, a, l, byHashes(hashes), func(v *Snapshot) bool { return slices.Contains(hashes, v.Hash) }, found)
+}
+
+func byHashes(hashes []string) (filters []variantstore.Filter) {
 	for some := range slices.Chunk(hashes, MaxPageSize) {
 		filters = append(filters, variantstore.Filter{Field: field.Hash, In: some})
 	}
-	return found, s.snapshots(ctx, a, filters, func(v *Snapshot) bool { return slices.Contains(hashes, v.Hash) }, found)
+	return filters
 }
 
 // notable returns the candidates of an analysis, and the variants that have a verdict or a mark.
@@ -167,20 +181,19 @@ func (s *Service) notable(ctx context.Context, a *analysis.Analysis) (map[string
 	if err != nil {
 		return nil, err
 	}
-	if len(marks) > 0 { // asking by hash also finds the parts of complex alleles
-		filters = append(filters, variantstore.Filter{Field: field.Hash, In: slices.Collect(maps.Keys(marks))})
+	l, err := s.lensOf(ctx, a)
+	if err != nil {
+		return nil, err
 	}
+	// Asking by hash also finds the parts of complex alleles.
+	filters = append(filters, byHashes(slices.AppendSeq(l.tumour.strong(), maps.Keys(marks)))...)
 	found := map[string]*Snapshot{}
-	return found, s.snapshots(ctx, a, filters, func(v *Snapshot) bool { return v.grave() || v.Verdict != "" || v.Marked }, found)
+	return found, s.snapshots(ctx, a, l, filters, func(v *Snapshot) bool { return v.grave() || v.Actionability.strong() || v.Verdict != "" || v.Marked }, found)
 }
 
 // snapshots adds the small variants that any filter chooses, and the others that are wanted.
-func (s *Service) snapshots(ctx context.Context, a *analysis.Analysis, filters []variantstore.Filter, wanted func(*Snapshot) bool, into map[string]*Snapshot) error {
-	l, err := s.lensOf(ctx, a)
-	if err != nil {
-		return err
-	}
-	err = s.withWholeTable(ctx, a, func(table *variantstore.Table) error {
+func (s *Service) snapshots(ctx context.Context, a *analysis.Analysis, l lens, filters []variantstore.Filter, wanted func(*Snapshot) bool, into map[string]*Snapshot) error {
+	err := s.withWholeTable(ctx, a, func(table *variantstore.Table) error {
 		for _, filter := range filters {
 			rows, _, err := table.Page(ctx, variantstore.Query{Filter: filter, Fields: snapshotFields, Limit: 1 << 30})
 			if err != nil {

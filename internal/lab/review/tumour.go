@@ -196,14 +196,21 @@ func (s *Service) weigh(
 	if err != nil {
 		return nil, err
 	}
-	c := oncology.Case{Roles: annotation.Options.V.GeneRoles}
+	return weighBy(ctx, release, annotation.Options.V, table, file, in, verdicts, withheld)
+}
+
+func weighBy(
+	ctx context.Context, release *reference.Release, options annotate.Options, table *variantstore.Table, file *rankedFile,
+	in tumourInputs, verdicts map[string]string, withheld []string,
+) (*tumour, error) {
+	c := oncology.Case{Roles: options.GeneRoles}
 	genes := release.Cancer().WithRoles(c.Roles).Concerned()
 	for _, assertion := range in.assertions {
 		c.More, genes = append(c.More, assertion.evidence()), append(genes, oncology.GenesOf(assertion.Profile)...)
 	}
 	slices.Sort(genes)
 	if genes = slices.Compact(genes); file.tumour == nil || !slices.Equal(genes, file.tumourGenes) {
-		calls, err := readTumour(ctx, table, release, annotation.Options.V, genes)
+		calls, err := readTumour(ctx, table, release, options, genes)
 		if err != nil {
 			return nil, err
 		}

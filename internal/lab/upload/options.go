@@ -37,7 +37,8 @@ func (t Type) IsSomatic() bool { return strings.HasPrefix(string(t), string(Soma
 // FromReads reports whether the analysis starts from FASTQ files.
 func (t Type) FromReads() bool { return t == Germline || t == Somatic }
 
-func (t Type) needsGVCF() bool { return t == GermlineGVCF || t == SomaticGVCF }
+// NeedsGVCF reports whether every sample must have a gVCF.
+func (t Type) NeedsGVCF() bool { return t == GermlineGVCF || t == SomaticGVCF }
 
 // IsBeta reports whether the type has yet to be tried on a wide range of real files.
 func (t Type) IsBeta() bool { return t == Somatic || t == SomaticGVCF }

@@ -141,7 +141,7 @@ func CheckSmallVariants(objects []*StorageObject, assignments []Assignment) erro
 
 // addGVCFs lets a gVCF stand alone, as the source of its sample's small variants too, except beside the VCFs of a gVCF upload.
 func (s *sorting) addGVCFs(t Type) error {
-	mustMatch, isGVCF := t.needsGVCF() && len(s.samples) > 0, func(m member) bool { return m.Kind == inspect.GVCF }
+	mustMatch, isGVCF := t.NeedsGVCF() && len(s.samples) > 0, func(m member) bool { return m.Kind == inspect.GVCF }
 	for _, object := range s.ofKind(inspect.GVCF) {
 		for _, nameInFile := range object.Analysed {
 			name, _ := s.nameOf(object, nameInFile)
@@ -159,7 +159,7 @@ func (s *sorting) addGVCFs(t Type) error {
 		}
 	}
 	for _, each := range s.samples {
-		if t.needsGVCF() && !each.has(isGVCF) {
+		if t.NeedsGVCF() && !each.has(isGVCF) {
 			return problem.Invalid("gvcf_missing_error", "A gVCF upload needs a gVCF for every sample, and %s has none.", each.name).With("sample", each.name)
 		}
 	}

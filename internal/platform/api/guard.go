@@ -114,6 +114,8 @@ func refuse(request *http.Request, route Route) *problem.Problem {
 		return problem.New(http.StatusUnauthorized, "not_authenticated", "Sign in first.")
 	case request.Method != http.MethodGet && request.Method != http.MethodHead && !carriesToken && caller.Scope == "":
 		return problem.New(http.StatusForbidden, "csrf_error", "A change must carry the %s cookie's value in the %s header.", CSRFCookie, CSRFHeader)
+	case needs != Public && caller.Scope != "" && !caller.Scope.Allows(needs):
+		return problem.New(http.StatusForbidden, ErrForbidden.Code, "%s: this call is outside the token's scope, %s.", ErrForbidden.Detail, caller.Scope)
 	case needs != Public && !caller.Can(needs), (route.SessionOnly || route.Credentials) && caller.Scope != "":
 		return ErrForbidden
 	case route.Credentials && caller.ImpersonatorID != 0:

@@ -44,31 +44,34 @@ func (s *Service) Amend(ctx context.Context, caller identity.Caller, t *Task, am
 	return s.Task(ctx, caller, t.ID)
 }
 
-// Frozen ends the tasks that an amendment answers, in the transaction that freezes it: those that it was started from, and
-// those that are only about variants of it or of the report that it amends. The others are from then on about this version.
+// Frozen ends the tasks that an amendment or a first report answers, in the transaction that freezes it: those that it was started
+// from, and those that are only about variants of it or of the report that it amends. The others are from then on about this version.
 func (s *Service) Frozen(ctx context.Context, tx *database.Tx, v *report.Version) error {
 	var open []struct {
-		ID, By  int64
-		Started bool
-		Changes database.JSON[[]review.Shift]
-		Data    database.JSON[*report.Data]
+		ID, By           int64
+		Started, Answers bool
+		Changes          database.JSON[[]review.Shift]
+		Data             database.JSON[*report.Data]
 	}
 	err := tx.Select(ctx, &open, `
-		SELECT x.id, v.frozen_by AS "by", coalesce(x.amendment_id, 0) = v.id AS started, x.changes, v.data
+		SELECT x.id, v.frozen_by AS "by", coalesce(x.amendment_id, 0) = v.id AS started, x.changes, v.data,
+			(v.reason <> '' OR x.version_id IS NULL) AND`+answers+` AS answers
 		FROM report_versions v JOIN reports r ON r.id = v.report_id JOIN review_tasks x ON x.analysis_id = r.analysis_id
 		JOIN annotations n ON n.analysis_id = r.analysis_id AND n.tag = v.annotation_tag
-		WHERE v.id = ? AND v.reason <> '' AND x.status = 'open' AND`+answers, v.ID)
+		WHERE v.id = ? AND x.status = 'open'`, v.ID)
 	for _, t := range open {
 		printed := report.ClassesIn(t.Data.V)
 		unanswered := func(c review.Shift) bool { return c.Reported == "" && printed[c.Variant().Hash] == "" }
-		if err == nil && (t.Started || !slices.ContainsFunc(t.Changes.V, unanswered)) {
+		switch {
+		case err != nil:
+		case t.Answers && (t.Started || !slices.ContainsFunc(t.Changes.V, unanswered)):
 			_, err = endTask(ctx, tx, identity.Caller{SiteID: v.SiteID, UserID: t.By}, v.CaseID, t.ID, "amended", "")
 			err = errors.Join(err, tx.Exec(ctx, `UPDATE review_tasks SET amendment_id = ? WHERE id = ?`, v.ID, t.ID))
+		case v.Kind != content.KindFailed:
+			noteReported(t.Changes.V, &report.Issued{Classes: printed})
+			err = tx.Exec(ctx, `UPDATE review_tasks SET changes = ?, change_count = ?, plain_count = ?, version_id = ?, amendment_id = NULL WHERE id = ?`,
+				append(stored(t.Changes.V), v.ID, t.ID)...)
 		}
 	}
-	if err != nil || v.Kind == content.KindFailed {
-		return err
-	}
-	return tx.Exec(ctx, `
-		UPDATE review_tasks SET version_id = ?, amendment_id = NULL WHERE status = 'open' AND analysis_id = (SELECT analysis_id FROM reports WHERE id = ?)`, v.ID, v.ReportID)
+	return err
 }

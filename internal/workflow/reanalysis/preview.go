@@ -133,7 +133,12 @@ func (s *Service) Accept(ctx context.Context, caller identity.Caller, p *Preview
 	if err != nil {
 		return nil, err
 	}
-	id, err := s.open(ctx, caller, a, byRelease, p.Release, item.VersionID, item.Changes)
+	issued, err := s.Reports.InForce(ctx, a) // it may have been issued since the preview
+	if err != nil {
+		return nil, err
+	}
+	noteReported(item.Changes, issued)
+	id, err := s.open(ctx, caller, a, byRelease, p.Release, issued.VersionID(), item.Changes)
 	if err != nil {
 		return nil, err
 	}

@@ -28,7 +28,7 @@ type Task struct {
 	analysis.Brief `json:"analysis"`
 	Cause          string         `json:"cause" enum:"release,verdict"`
 	Subject        string         `json:"subject" doc:"The release's id, or the variant's hash"`
-	Status         string         `json:"status" enum:"open,amended,closed,withdrawn" doc:"withdrawn if the verdict has gone back to what it was"`
+	Status         string         `json:"status" enum:"open,amended,closed,withdrawn" doc:"amended also if a first report has answered it; withdrawn if the verdict has gone back to what it was"`
 	Reanalysed     bool           `json:"reanalysed" doc:"The case has what caused the task, so that it can be reviewed and amended"`
 	Reanalysing    bool           `json:"reanalysing"`
 	VersionID      *int64         `json:"report_version_id" db:"version_id" doc:"The report that was in force; null if there was none"`

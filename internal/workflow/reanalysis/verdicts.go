@@ -19,7 +19,7 @@ import (
 )
 
 // followVerdicts opens a task for each signed report that prints another class than a variant now has, and for each watched
-// case that has a variant which has become pathogenic. It withdraws the tasks that no longer have a cause.
+// case that has a variant which the site newly calls pathogenic. It withdraws the tasks that no longer have a cause.
 func (s *Service) followVerdicts(ctx context.Context, job *river.Job[jobs.FollowVerdicts]) error {
 	first, last := job.Args.First, job.Args.Last
 	const judged = `
@@ -106,9 +106,9 @@ func (s *Service) follow(ctx context.Context, siteID int64, hash string, hashes 
 		noteReported(changes, issued)
 		switch c := changes[0]; {
 		case c.Reported != "" && content.GuidelineClass(c.Reported) != content.GuidelineClass(now.Shown()),
-			c.Reported == "" && review.Pathogenic(now.Verdict) && !review.Pathogenic(before.Shown()) && !now.OffSet && (!refuses || !c.Secondary):
+			c.Reported == "" && review.Pathogenic(now.Verdict) && !review.Pathogenic(before.Verdict) && !now.OffSet && (!refuses || !c.Secondary):
 			_, err = s.open(ctx, lab, a, byVerdict, hash, issued.VersionID(), changes)
-		case c.Reported != "" || !review.Pathogenic(now.Shown()):
+		case c.Reported != "" || !review.Pathogenic(now.Verdict):
 			err = s.withdraw(ctx, a, hash)
 		}
 		if err != nil {

@@ -25,7 +25,7 @@ func stance(v *review.Snapshot) string {
 	if v == nil {
 		return ""
 	}
-	return fmt.Sprint(v.Hash, v.Name(), v.Transcript, v.HGVSp, content.GuidelineClass(v.Class), v.ClinVar)
+	return fmt.Sprint(v.Hash, v.Name(), v.Transcript, v.HGVSp, content.GuidelineClass(v.Class), v.ClinVar, v.Actionability)
 }
 
 // stances returns those in a case's tasks of some statuses. A person has found the closed ones to need no amendment, so

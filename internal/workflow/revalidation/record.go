@@ -62,7 +62,7 @@ func (r *Revalidation) file(lang string) ([]byte, error) {
 		}
 	}
 	s.section(s.say("method"))
-	s.Write(text(plain, s.say("method_text")))
+	s.Write(text(plain, s.say("method_text")+" "+s.say("method_tumour")))
 	s.Space(8)
 	s.Together(func() {
 		s.Table(pdf.Table{Widths: []float64{0.4, 0.2, 0.4}, Rows: [][]pdf.Cell{{{text(small, s.say("reviewed_by"))}, {text(small, s.say("date"))}, {text(small, s.say("signature"))}}}})
@@ -174,6 +174,9 @@ func (s sheet) variant(classes *content.Data, v *review.Snapshot, class string) 
 	details := []string{words.Join(" ", v.Transcript, v.HGVSp), s.say("computed", "class", named(v.Class))}
 	if len(v.ClinVar) > 0 {
 		details = append(details, "ClinVar: "+s.List("clinvar.", v.ClinVar, ", "))
+	}
+	if x := v.Actionability; x != nil && x.Tier != "" {
+		details = append(details, words.Join(" · ", s.Say("tier", "tier", x.Tier), string(x.Level)))
 	}
 	if v.Failed {
 		details = append(details, "FAIL")

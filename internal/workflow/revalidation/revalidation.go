@@ -58,7 +58,7 @@ type Outcome struct {
 type Finding struct {
 	Expected    Expected         `json:"expected"`
 	Found       *review.Snapshot `json:"found,omitempty"`
-	Differences []string         `json:"differences" enum:"missing,genotype,filter,name,computed,class" doc:"computed is the program's class, and class the one that a report would now print"`
+	Differences []string         `json:"differences" enum:"missing,genotype,filter,name,computed,class,tier" doc:"computed is the program's class, and class the one that a report would now print"`
 }
 
 const selectReruns = `SELECT x.tag, x.expected, x.outcome,` + analysis.SelectBrief + ` FROM revalidation_cases x` + analysis.JoinBrief

@@ -122,8 +122,10 @@ func compare(e Expected, found *review.Snapshot) Finding {
 	}
 	note("genotype", found.Genotype != e.Genotype)
 	note("filter", found.Failed != e.Failed)
-	note("name", slices.Contains(review.ShiftOf(&e.Snapshot, found).Kinds, review.OtherName))
+	kinds := review.ShiftOf(&e.Snapshot, found).Kinds
+	note("name", slices.Contains(kinds, review.OtherName))
 	note("computed", content.GuidelineClass(found.Class) != content.GuidelineClass(e.Class))
 	note("class", content.GuidelineClass(found.Shown()) != content.GuidelineClass(e.Reported))
+	note("tier", slices.Contains(kinds, review.OtherTier))
 	return f
 }

@@ -73,7 +73,7 @@ func (s *Service) State(ctx context.Context, caller identity.Caller, a *analysis
 		return state, err
 	}
 	state.Eligible, err = s.eligible(ctx, caller, a)
-	if err != nil || a.Blind == 0 || len(state.Reviews) == 0 {
+	if err != nil || a.Blind <= 0 || len(state.Reviews) == 0 {
 		return state, err
 	}
 	state.Checklist, err = s.checklist(ctx, a, &state.Reviews[0])
@@ -122,7 +122,7 @@ func (s *Service) Start(ctx context.Context, caller identity.Caller, a *analysis
 		return problem.Invalid("second_reviewer_error", "The second analyst must be a colleague who may judge variants, and has not worked on this case.")
 	}
 	unjudged := *a
-	unjudged.Blind = review.NoReview
+	unjudged.Blind = analysis.NoReview
 	best, err := s.Review.Page(ctx, &unjudged, review.PageRequest{Ordering: []string{field.Rank}, Fields: []string{field.Hash}, Filter: inGeneSet(a), Page: 1, PageSize: decoys})
 	if err != nil {
 		return err

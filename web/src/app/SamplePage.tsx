@@ -153,7 +153,9 @@ function Sample({ analysis }: { analysis: Analysis }) {
       actions={
         <>
           <AskSupport analysis={analysis} />
-          {analysis.inspection && <InspectionControls analysis={analysis} inspection={analysis.inspection} />}
+          {analysis.inspection && !analysis.blind_review && (
+            <InspectionControls analysis={analysis} inspection={analysis.inspection} />
+          )}
         </>
       }
       width="full"

@@ -1,4 +1,5 @@
-import { Button, Group, Modal, Text } from "@mantine/core";
+import { Button, Group, Modal, Stack, Text } from "@mantine/core";
+import type { ReactNode } from "react";
 
 interface Props {
   opened: boolean;
@@ -10,9 +11,10 @@ interface Props {
   busy?: boolean;
   onYes: () => void;
   onNo: () => void;
+  children?: ReactNode;
 }
 
-export function Confirm({ opened, title, text, yes, no, danger, busy, onYes, onNo }: Props) {
+export function Confirm({ opened, title, text, yes, no, danger, busy, onYes, onNo, children }: Props) {
   return (
     <Modal
       opened={opened}
@@ -24,7 +26,10 @@ export function Confirm({ opened, title, text, yes, no, danger, busy, onYes, onN
       radius="lg"
       styles={{ title: { fontWeight: 600, fontSize: 15 } }}
     >
-      <Text>{text}</Text>
+      <Stack>
+        <Text>{text}</Text>
+        {children}
+      </Stack>
       <Group justify="flex-end" gap="xs" mt="lg">
         <Button variant="default" onClick={onNo}>
           {no}

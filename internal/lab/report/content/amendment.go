@@ -42,7 +42,9 @@ func Differences(before, after *Data) []Difference {
 			note("added", now.name, w.Say("difference.absent"), now.class)
 		} else {
 			note("class", now.name, was[i].class, now.class)
-			note("variant", now.name, was[i].facts, now.facts)
+			if before, after := differing(was[i].facts, now.facts); before != after {
+				note("variant", now.name, cmp.Or(before, "–"), cmp.Or(after, "–"))
+			}
 		}
 	}
 	for _, old := range was {
@@ -69,14 +71,33 @@ func Differences(before, after *Data) []Difference {
 }
 
 // entry is a reported change of any size, as it is compared.
-type entry struct{ id, name, class, facts string }
+type entry struct {
+	id, name, class string
+	facts           []string
+}
+
+// differing words those of two entries' facts that are not the same in both.
+func differing(was, is []string) (before, after string) {
+	only := func(these, others []string) string {
+		return words.Join(", ", slices.DeleteFunc(slices.Clone(these), func(fact string) bool { return slices.Contains(others, fact) })...)
+	}
+	return only(was, is), only(is, was)
+}
+
+// TierName words a tumour's tier, if there is one.
+func TierName(w words.Words, tier string) string {
+	if tier == "" {
+		return ""
+	}
+	return w.Say("tier", "tier", tier)
+}
 
 func (d *Data) entries(w words.Words) (entries []entry) {
 	for i, list := range [][]Finding{d.Variants, d.Secondary, d.Incidental} {
 		component := []string{Variants, SecondaryFindings, IncidentalFindings}[i]
 		for _, f := range list {
 			if component != SecondaryFindings || d.ConsentGiven() {
-				facts := words.Join(", ", w.Say("section."+component), f.Sequence(), f.HGVSp, f.State(w), f.Condition, f.Tier, strings.Join(f.Standing(w), ", "))
+				facts := append([]string{w.Say("section." + component), f.Sequence(), f.HGVSp, f.State(w), f.Condition, TierName(w, f.Tier)}, f.Standing(w)...)
 				entries = append(entries, entry{f.Hash, f.Name(), d.ClassName(w, f.Pathogenicity), facts})
 			}
 		}
@@ -90,8 +111,8 @@ func (d *Data) entries(w words.Words) (entries []entry) {
 	return entries
 }
 
-func (j *Judged) compared(w words.Words, genes string) string {
-	return words.Join(", ", genes, j.RoleName(w), j.Condition, j.Tier, strings.Join(j.Standing(w), ", "))
+func (j *Judged) compared(w words.Words, genes string) []string {
+	return append([]string{genes, j.RoleName(w), j.Condition, TierName(w, j.Tier)}, j.Standing(w)...)
 }
 
 func (d *Data) labelled(label string) string {

@@ -20,7 +20,7 @@ func (d *Data) Obstacles() []*problem.Problem {
 			found = append(found, p)
 		}
 	}
-	large, primary := d.findings()
+	large, _ := d.findings()
 	add(d.Identity != nil && d.Identity.Open, problem.Conflict("identity_gate_error",
 		"A sample's identity is in doubt. Correct the cause, or override the check with a reason."))
 	add(d.Identity != nil && d.Identity.Pending, problem.Conflict("multisample_pending_error", "A multisample analysis of this case has not finished. Wait for it."))
@@ -45,7 +45,7 @@ func (d *Data) Obstacles() []*problem.Problem {
 		add(list.length > 0 && !d.Shows(list.component), problem.Conflict("findings_hidden_error",
 			"Marked variants belong in the section %s, which is not shown. Show it, or take their marks away.", list.component).With("section", list.component))
 	}
-	add(d.Kind == KindNegative && len(d.Variants)+primary > 0,
+	add(d.Kind == KindNegative && d.HasPrimary(),
 		problem.Conflict("negative_with_findings_error", "A negative report cannot have primary findings. Take their marks away, or report them."))
 	add(d.Kind == KindFailed && d.FailureReason == "", problem.Conflict("failure_reason_error", "Say why the test failed."))
 	add(d.Amendment != nil && d.Amendment.Reason == "" && slices.ContainsFunc(d.Amendment.Differences, Difference.Clinical),
@@ -68,6 +68,12 @@ func (f *Finding) doubts() (found []*problem.Problem) {
 	return found
 }
 
+// HasPrimary reports whether a primary finding of any size is marked.
+func (d *Data) HasPrimary() bool {
+	_, primary := d.findings()
+	return len(d.Variants)+primary > 0
+}
+
 // sampleWarnings returns what bears on the whole result.
 func (d *Data) sampleWarnings() []*problem.Problem {
 	found := []*problem.Problem{}
@@ -84,6 +90,10 @@ func (d *Data) sampleWarnings() []*problem.Problem {
 		found = append(found, problem.Conflict("snvs_uncalled", "The sample has no single-base change, so the report says that they were not assessed. Check that its file is complete."))
 	case OnlyTargeted:
 		found = append(found, problem.Conflict("untargeted_uncalled", "The sample has only the calls of targeted callers, which cover a few genes. The report says so."))
+	case OnlyMitochondrial:
+		found = append(found, problem.Conflict("nuclear_uncalled", "All of the sample's calls are mitochondrial. The report says that nothing else was assessed."))
+	case NoneInSet:
+		found = append(found, problem.Conflict("geneset_uncalled", "None of the sample's calls lies in its gene set. Check that its file covers those genes. The report says so."))
 	}
 	if d.KnowledgeDate != "" && d.TumourType == "" {
 		found = append(found, problem.Conflict("tumour_type_missing", "The case has no tumour type, so nearly all evidence counts as that of another tumour."))

@@ -12,15 +12,18 @@ import (
 
 // The small variants that a sample's file can lack.
 const (
-	NoIndels     = "indels"
-	NoSNVs       = "snvs"
-	OnlyTargeted = "untargeted"
+	NoIndels          = "indels"
+	NoSNVs            = "snvs"
+	OnlyTargeted      = "untargeted"
+	OnlyMitochondrial = "nuclear"
+	NoneInSet         = "geneset"
+	NoCalls           = "all"
 )
 
 // Scope is what a sample's files could show. A frozen version's FHIR conclusion is worded at each export, so one without
 // a Scope must keep the sentences of its PDF.
 type Scope struct {
-	Uncalled   string `json:"uncalled,omitempty" enum:"indels,snvs,untargeted" doc:"The small variants that were not called: insertions and deletions, single-base changes, or all but those of targeted callers"`
+	Uncalled   string `json:"uncalled,omitempty" enum:"indels,snvs,untargeted,nuclear,geneset,all" doc:"The small variants that the file lacks: insertions and deletions, single-base changes, all but those of targeted callers, all but mitochondrial ones, those in the gene set, or all"`
 	RNAFusions bool   `json:"rna_fusions_assessed"`
 }
 
@@ -55,7 +58,7 @@ func (d *Data) Caveats(w words.Words) (sentences []string) {
 
 // Covered says what was assessed.
 func (d *Data) Covered(w words.Words) string {
-	key := cmp.Or(map[string]string{NoIndels: "covered.snvs", NoSNVs: "covered.indels"}[d.uncalled()], "covered.small")
+	key := cmp.Or(map[string]string{"": "covered.small", NoIndels: "covered.snvs", NoSNVs: "covered.indels"}[d.uncalled()], "covered.given")
 	calls := w.Counted("covered.calls", d.ImportSummary.Variants)
 	if d.Scope == nil {
 		calls = w.Say("covered.calls.many", "count", w.Count(d.ImportSummary.Variants))
@@ -121,17 +124,21 @@ func (d *Data) NotAssessedStructural() string {
 // People can also enter these two under a name of their own.
 var msiName, tmbName = regexp.MustCompile(`(?i)\bMSI\b|mi[ck]rosat`), regexp.MustCompile(`(?i)\bTMB\b|mutation(al)? burden`)
 
+func (d *Data) hasBiomarker(name *regexp.Regexp) bool {
+	return slices.ContainsFunc(d.Biomarkers, func(b Biomarker) bool { return name.MatchString(b.Name) })
+}
+
+// HasTMB reports whether one was computed or entered.
+func (d *Data) HasTMB() bool { return d.hasBiomarker(tmbName) }
+
 func (d *Data) notAssessedInTumour(w words.Words) (sentences []string) {
-	lacks := func(name *regexp.Regexp) bool {
-		return !slices.ContainsFunc(d.Biomarkers, func(b Biomarker) bool { return name.MatchString(b.Name) })
-	}
 	if !d.Scope.RNAFusions {
 		sentences = append(sentences, w.Say("uncovered.rna_fusions"))
 	}
-	if lacks(msiName) {
+	if !d.hasBiomarker(msiName) {
 		sentences = append(sentences, w.Say("uncovered.msi"))
 	}
-	if lacks(tmbName) {
+	if !d.HasTMB() {
 		sentences = append(sentences, w.Say("uncovered.tmb"))
 	}
 	return sentences

@@ -106,7 +106,7 @@ func TestTheConclusionHasCaveatsButAnOlderVersionKeepsItsWords(t *testing.T) {
 	d.Analysis.PartialSequence, d.Quality.Figures = true, []content.QualityFigure{{Metric: "q30", Value: "50%", Limit: "80%", Failed: true}}
 	d.Alterations = []content.Alteration{{Symbol: "EGFR", Alteration: "L858R"}}
 	d.Alterations[0].Overrule("Erlotinib", "EGFR T790M")
-	assert.Regexp(t, `sample’s cells carry.*MSI.*50%.*part of the genome.*Erlotinib. Resistance from EGFR T790M$`, conclusion())
+	assert.Regexp(t, `sample’s cells carry.*50%.*part of the genome.*MSI.*Erlotinib. Resistance from EGFR T790M$`, conclusion())
 
 	d.Scope, d.Alterations[0].Outweighed = nil, nil
 	assert.Equal(t, `No variant that bears on the reason for the test was found. This does not rule out a genetic cause.\n`+

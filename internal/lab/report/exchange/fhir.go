@@ -107,9 +107,10 @@ func conclusionOf(d *content.Data) string {
 	case content.KindFailed:
 		parts = append(parts, w.Say("result.failed_text"), d.FailureReason)
 	case content.KindNegative:
-		parts = append(parts, d.NegativeText(w), d.Covered(w), d.NotCovered(w))
+		parts = slices.Concat(parts, []string{d.NegativeText(w)}, d.Caveats(w), []string{d.Covered(w), d.NotCovered(w)})
+	default:
+		parts = append(parts, d.Caveats(w)...)
 	}
-	parts = append(parts, d.Caveats(w)...)
 	for _, f := range d.Findings() {
 		parts = append(parts, words.Join(" ", f.Name(), f.HGVSp)+": "+d.ClassName(w, f.Pathogenicity))
 	}

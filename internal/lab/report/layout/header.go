@@ -55,8 +55,8 @@ func (s sheet) result() {
 	case content.KindFailed:
 		lines = append(lines, text(headline, s.Say("result.failed")), spaced(body, s.Say("result.failed_text")), spaced(strong, d.FailureReason))
 	case content.KindNegative:
-		lines = append(lines, text(headline, s.Say("result.negative")), spaced(body, d.NegativeText(s.Words)),
-			spaced(label, s.Say("result.covered")), text(body, d.Covered(s.Words)), spaced(label, s.Say("result.not_covered")))
+		lines = append(lines, text(headline, s.Say("result.negative")), spaced(body, d.NegativeText(s.Words)))
+		lines = append(append(lines, s.biomarkerLines()...), spaced(label, s.Say("result.covered")), text(body, d.Covered(s.Words)), spaced(label, s.Say("result.not_covered")))
 		lines = append(lines, text(strong, strings.Join(d.Caveats(s.Words), " ")), text(body, d.NotCovered(s.Words)))
 		for _, paragraph := range d.Limitations {
 			lines = append(lines, spaced(body, paragraph))
@@ -68,6 +68,12 @@ func (s sheet) result() {
 		total, byClass := s.tally()
 		key := map[bool]string{true: "result.one", false: "result.many"}[total == 1]
 		lines = append(append(lines, text(headline, s.Say(key, "count", total)), text(quiet, byClass)), s.leading()...)
+		if !d.Shows(content.CaseDetails) {
+			lines = append(lines, s.biomarkerLines()...)
+		}
+		if !d.Shows(content.AlterationSummary) {
+			lines = append(lines, s.resistanceLines()...)
+		}
 		if doubts := words.Join(" ", append(d.Caveats(s.Words), d.Depth.Doubt(s.Words))...); doubts != "" {
 			lines = append(lines, spaced(strong, doubts))
 		}

@@ -192,3 +192,15 @@ func TestCaveatsArePrintedWhateverTheTemplate(t *testing.T) {
 		}
 	}
 }
+
+func TestATumoursResultHasItsBiomarkersAndResistanceWhateverTheTemplate(t *testing.T) {
+	d := example.Data("somatic", "en")
+	d.Analysed.TMBWithheld = true
+	assert.NotContains(t, strings.Join(render(t, "entered-tmb", d, layout.Issue{}), " "), "TMB was not computed")
+
+	d.Components = content.Outline(words.In("en"), content.SectionsOf(content.Variants), d.Type)
+	d.Alterations[1].Overrule("Erlotinib", "EGFR T790M")
+	assert.Regexp(t, `TMB – High.*MSI – Stable.*EGFR L858R.*Resistance from EGFR T790M Erlotinib`, render(t, "bare-tumour", d, layout.Issue{})[0])
+	d.Kind, d.Variants = content.KindNegative, nil
+	assert.Regexp(t, `TMB – High.*What was covered`, render(t, "bare-negative", d, layout.Issue{})[0])
+}

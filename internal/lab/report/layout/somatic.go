@@ -50,7 +50,7 @@ func (s sheet) alterations() {
 		notes = append(notes, s.Say("weighed", "date", d.KnowledgeDate, "tumour", cmp.Or(d.TumourType, s.Say("weighed.unknown"))))
 	}
 	if a := d.Analysed; a != nil {
-		if notes = append(notes, d.AnalysedNote(s.Words)); a.TMBWithheld {
+		if notes = append(notes, d.AnalysedNote(s.Words)); a.TMBWithheld && !d.HasTMB() {
 			notes = append(notes, s.Say("biomarker.withheld"))
 		}
 	}
@@ -63,12 +63,7 @@ func (s sheet) figure(key, value string, values ...any) pdf.Cell {
 	return pdf.Cell{text(pdf.Style{Size: 12, Bold: true, Color: ink}, value), text(small, s.Say(key, values...))}
 }
 
-func (s sheet) tier(tier string) string {
-	if tier == "" {
-		return ""
-	}
-	return s.Say("tier", "tier", tier)
-}
+func (s sheet) tier(tier string) string { return content.TierName(s.Words, tier) }
 
 // alterationRows names the alteration in each row, because a page can break between any two.
 func (s sheet) alterationRows(a content.Alteration) (rows [][]pdf.Cell) {
@@ -140,4 +135,26 @@ func (s sheet) citations(ids []string) string {
 		numbers[i] = strconv.Itoa(s.data.Publications[id])
 	}
 	return "[" + strings.Join(numbers, ", ") + "]"
+}
+
+// biomarkerLines is for the result: a biomarker can guide therapy where no alteration does.
+func (s sheet) biomarkerLines() []pdf.Text {
+	var markers []string
+	for _, marker := range s.data.Biomarkers {
+		markers = append(markers, marker.Name+" – "+s.Term("biomarker.level.", marker.Level))
+	}
+	if markers == nil {
+		return nil
+	}
+	return []pdf.Text{spaced(label, s.Say("patient.biomarkers")), text(strong, strings.Join(markers, dot))}
+}
+
+// resistanceLines names what outweighs a therapy, for a result whose report has no table of therapies.
+func (s sheet) resistanceLines() (lines []pdf.Text) {
+	for _, a := range s.data.Alterations {
+		for _, o := range a.Outweighed {
+			lines = append(lines, spaced(strong, a.Symbol+" "+a.Alteration+dot+s.Say("overruled.by", "alterations", o.By)), text(quiet, strings.Join(o.Therapies, "; ")))
+		}
+	}
+	return lines
 }

@@ -17,6 +17,8 @@ export const AMP_TIERS: AmpTier[] = ["IA", "IB", "IIC", "IID", "III", "IV"];
 /** In a tumour, the computed class is the oncogenicity. */
 export const computedClass = ({ oncogenicity, acmg }: Variant) => (oncogenicity ? LETTERS[oncogenicity] : acmg);
 
+export const oncogenicityOf = (letters?: string) => ONCOGENICITIES.find((name) => LETTERS[name] === letters);
+
 export function OncogenicityTag({ value }: { value: Variant["oncogenicity"] }) {
   const { t } = useTranslation();
   return value && <Tag tone={CLASS_TONES[LETTERS[value]]}>{t(`oncogenicity.${value}`)}</Tag>;

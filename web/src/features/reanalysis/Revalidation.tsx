@@ -8,7 +8,6 @@ import { api, type Schemas } from "@/lib/api/client";
 import { problemText } from "@/lib/i18n";
 import { useByline, useCan } from "@/lib/session";
 import { Card } from "@/ui/Card";
-import { ClassTag } from "@/ui/ClassTag";
 import { Empty } from "@/ui/Empty";
 import { List } from "@/ui/List";
 import { Loaded } from "@/ui/Loaded";
@@ -16,7 +15,7 @@ import { Pager } from "@/ui/Pager";
 import { Tag } from "@/ui/Tag";
 import { CaseLink, Entry } from "./Entry";
 import { knownCasesQuery, revalidationsQuery, useChange } from "./queries";
-import { nameOf } from "./Shifts";
+import { ClassOf, nameOf } from "./Shifts";
 
 export const useDropKnown = () =>
   useChange((analysis: { hash: string }) =>
@@ -31,7 +30,7 @@ export function ExpectedFindings({ known }: { known: Schemas["RevalidationKnownC
       {known.expected.map((finding) => (
         <Group key={finding.variant_hash} gap="xs">
           {nameOf(finding)}
-          <ClassTag value={finding.reported_as} />
+          <ClassOf variant={finding} value={finding.reported_as} />
         </Group>
       ))}
       {known.report_superseded && (

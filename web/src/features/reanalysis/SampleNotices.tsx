@@ -13,6 +13,7 @@ export function SampleNotices({ analysis, tab }: { analysis: Analysis; tab: stri
   const { search } = useLocation();
   const current = useQuery({ ...analysisQuery(analysis.hash), refetchOnMount: false }).data ?? analysis;
   const tasks = useQuery(tasksQuery({ analysis_hash: analysis.hash })).data?.count ?? 0;
+  const blind = analysis.blind_review ?? 0;
   const link = (to: string, label: string) => (
     <Button component={Link} to={to} size="xs" variant="default" flex="none">
       {label}
@@ -25,7 +26,8 @@ export function SampleNotices({ analysis, tab }: { analysis: Analysis; tab: stri
           {t("reanalysis.earlier")}
         </Notice>
       )}
-      {analysis.blind_review && tab !== "second" && (
+      {blind < 0 && <Notice tone="accent">{t("second.blindRelative")}</Notice>}
+      {blind > 0 && tab !== "second" && (
         <Notice tone="accent" action={link("?tab=second", t("second.checklist"))}>
           {t("second.blind")}
         </Notice>

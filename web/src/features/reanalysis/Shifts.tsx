@@ -2,6 +2,7 @@ import { Anchor, Group, Text } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Link } from "react-router";
+import { AmpTag, LevelTag, OncogenicityTag, oncogenicityOf } from "@/features/oncology/tags";
 import { CLINVAR_TERMS } from "@/features/review/terms";
 import { ClinVarTag } from "@/features/review/values";
 import { ClassTag } from "@/ui/ClassTag";
@@ -30,6 +31,12 @@ export function VariantLink({ analysis, variant }: { analysis: Brief; variant: S
   );
 }
 
+/** A small variant's class in a tumour is its oncogenicity. */
+export function ClassOf({ variant, value }: { variant: Snapshot; value: string }) {
+  const oncogenicity = variant.actionability && !variant.form && oncogenicityOf(value);
+  return oncogenicity ? <OncogenicityTag value={oncogenicity} /> : <ClassTag value={value} />;
+}
+
 /** What the program, ClinVar and the site say of a variant. */
 function Stance({ variant, named }: { variant?: Snapshot; named: boolean }) {
   const { t } = useTranslation();
@@ -49,9 +56,18 @@ function Stance({ variant, named }: { variant?: Snapshot; named: boolean }) {
   return (
     <>
       <Group gap="2px 14px">
-        {variant.acmg && pair(t("shift.computed"), <ClassTag value={variant.acmg} />)}
-        {variant.my_verdict && pair(t("shift.verdict"), <ClassTag value={variant.my_verdict} />)}
+        {variant.acmg && pair(t("shift.computed"), <ClassOf variant={variant} value={variant.acmg} />)}
+        {variant.my_verdict && pair(t("shift.verdict"), <ClassOf variant={variant} value={variant.my_verdict} />)}
         {term ? pair(t("shift.clinvar"), <ClinVarTag term={term} />) : label(t("shift.noClinvar"))}
+        {variant.actionability &&
+          (variant.actionability.amp_tier ? (
+            <Group gap={4} wrap="nowrap">
+              <AmpTag value={variant.actionability.amp_tier} long />
+              <LevelTag value={variant.actionability.therapy_level} />
+            </Group>
+          ) : (
+            label(t("shift.noTier"))
+          ))}
       </Group>
       {variant.off_geneset && label(t("shift.offSet"))}
       {named && label([variant.transcript, nameOf(variant), variant.hgvsp].filter(Boolean).join(" "))}

@@ -98,14 +98,17 @@ export function TaskEntry({ task }: { task: Task }) {
   const [byline, format, canEdit] = [useByline(), useFormat(), useCan("edit")];
   const when = (user: string | null, moment: string) => (user ? byline(user, moment) : format.dateTime(moment));
   const open = task.status === "open";
+  const inFirstReport = task.status === "amended" && task.report_version === null;
   const next = !task.reanalysed ? "reanalyse" : task.report_version === null ? "review" : "amend";
   return (
     <Entry
       title={
         <>
           <CaseLink analysis={task.analysis} tab="reanalysis" />
-          <ReportTag version={task.report_version} />
-          {task.status !== "open" && <Tag tone="success">{t(`task.status.${task.status}`)}</Tag>}
+          {!inFirstReport && <ReportTag version={task.report_version} />}
+          {task.status !== "open" && (
+            <Tag tone="success">{t(inFirstReport ? "shift.reported" : `task.status.${task.status}`)}</Tag>
+          )}
         </>
       }
       about={[

@@ -18,7 +18,7 @@ export const casePath = ({ sample_type, hash, annotation_tag }: Brief, search = 
   `/analyses/${sample_type}/${hash}/${annotation_tag}${search && `?${search}`}`;
 
 export const variantSearch = ({ form, variant_hash }: Snapshot) =>
-  `${form ? `tab=${form}&` : ""}variant=${variant_hash}`;
+  `${form ? `tab=${form}&${form}.` : ""}variant=${variant_hash}`;
 
 /** A change after which all of this feature's data, and the cases', are read again. */
 export function useChange<Input, Result>(mutationFn: (input: Input) => Promise<Result>, showsErrors = false) {

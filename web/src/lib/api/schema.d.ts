@@ -6517,7 +6517,7 @@ export interface components {
             assembly: string;
             /**
              * Format: int64
-             * @description The id of the caller's open second review, during which they see no one else's judgements
+             * @description The id of the caller's open second review, during which they see no one else's judgements. -1 if that review is of a sample that is joined with this one
              */
             blind_review?: number;
             case_id: string;
@@ -10306,7 +10306,7 @@ export interface components {
              */
             report_version_id: number | null;
             /**
-             * @description withdrawn if the verdict has gone back to what it was
+             * @description amended also if a first report has answered it; withdrawn if the verdict has gone back to what it was
              * @enum {string}
              */
             status: "open" | "amended" | "closed" | "withdrawn";
@@ -10492,7 +10492,7 @@ export interface components {
             assembly: string;
             /**
              * Format: int64
-             * @description The id of the caller's open second review, during which they see no one else's judgements
+             * @description The id of the caller's open second review, during which they see no one else's judgements. -1 if that review is of a sample that is joined with this one
              */
             blind_review?: number;
             case_id: string;
@@ -11400,10 +11400,10 @@ export interface components {
         ReportScope: {
             rna_fusions_assessed: boolean;
             /**
-             * @description The small variants that were not called: insertions and deletions, single-base changes, or all but those of targeted callers
+             * @description The small variants that the file lacks: insertions and deletions, single-base changes, all but those of targeted callers, all but mitochondrial ones, those in the gene set, or all
              * @enum {string}
              */
-            uncalled?: "indels" | "snvs" | "untargeted";
+            uncalled?: "indels" | "snvs" | "untargeted" | "nuclear" | "geneset" | "all";
         };
         ReportSection: {
             /** @description One of the 18 components, or custom */
@@ -11729,6 +11729,8 @@ export interface components {
         RevalidationExpected: {
             /** @description The computed class */
             acmg?: string;
+            /** @description Only in a tumour */
+            actionability?: components["schemas"]["ReviewActionability"];
             clinvar?: string[];
             /** @description The call fails a filter or a threshold */
             failed?: boolean;
@@ -11750,7 +11752,7 @@ export interface components {
         };
         RevalidationFinding: {
             /** @description computed is the program's class, and class the one that a report would now print */
-            differences: ("missing" | "genotype" | "filter" | "name" | "computed" | "class")[];
+            differences: ("missing" | "genotype" | "filter" | "name" | "computed" | "class" | "tier")[];
             expected: components["schemas"]["RevalidationExpected"];
             found?: components["schemas"]["ReviewSnapshot"];
         };
@@ -11790,6 +11792,15 @@ export interface components {
             analysis: components["schemas"]["AnalysisBrief"];
             /** @description Absent while the case waits */
             outcome?: components["schemas"]["RevalidationOutcome"];
+        };
+        ReviewActionability: {
+            /** @enum {string} */
+            amp_tier?: "IA" | "IB" | "IIC" | "IID";
+            /**
+             * @description The strongest
+             * @enum {string}
+             */
+            therapy_level?: "1" | "2A" | "2B" | "3A" | "3B" | "4" | "R1" | "R2";
         };
         ReviewAnswer: {
             alteration: string;
@@ -12763,7 +12774,7 @@ export interface components {
         ReviewShift: {
             after?: components["schemas"]["ReviewSnapshot"];
             before?: components["schemas"]["ReviewSnapshot"];
-            kinds: ("new_candidate" | "lost_candidate" | "class" | "clinvar" | "name" | "verdict")[];
+            kinds: ("new_candidate" | "lost_candidate" | "class" | "clinvar" | "name" | "verdict" | "tier")[];
             /** @description Its class in the report in force, or none if it had none. Absent if that does not have it */
             reported_as?: string;
             /** @description It is a secondary finding, which a case that refuses them does not list */
@@ -12834,6 +12845,8 @@ export interface components {
         ReviewSnapshot: {
             /** @description The computed class */
             acmg?: string;
+            /** @description Only in a tumour */
+            actionability?: components["schemas"]["ReviewActionability"];
             clinvar?: string[];
             /** @description The call fails a filter or a threshold */
             failed?: boolean;

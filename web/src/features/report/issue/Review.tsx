@@ -3,11 +3,10 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Analysis } from "@/features/analysis/queries";
 import { api, type Schemas } from "@/lib/api/client";
-import { Notice } from "@/ui/Notice";
 import { Prose } from "../fields/Prose";
 import { of, useStep, type Version } from "../queries";
 import { Dialog } from "./Dialog";
-import { warningTexts } from "./warnings";
+import { WarningsNotice } from "./WarningsNotice";
 
 export interface StepProps {
   analysis: Analysis;
@@ -37,7 +36,7 @@ export function SignDialog({ analysis, version, seen, onClose }: StepProps & { s
       onYes={() => sign.mutate(undefined, { onSuccess: onClose })}
       onClose={onClose}
     >
-      {seen.warnings.length > 0 && <Notice tone="warning">{warningTexts(seen.warnings).join(" ")}</Notice>}
+      <WarningsNotice warnings={seen.warnings} />
       <TextInput
         data-autofocus
         type="password"

@@ -12,7 +12,7 @@ import { Confirm } from "@/ui/Confirm";
 import { of, settingsQuery, startDraft, useStep, type Version } from "../queries";
 import { DeleteDraft } from "./DeleteDraft";
 import { ReturnDialog, SignDialog } from "./Review";
-import { warningTexts } from "./warnings";
+import { WarningsNotice } from "./WarningsNotice";
 
 type Preview = Schemas["ReportPreview"];
 
@@ -55,7 +55,6 @@ export function Steps({ analysis, version, preview, settled }: Props) {
 
   const final = settled && preview.obstacles.length === 0;
   const mayFreeze = status === "signed" || signOff === false;
-  const warnings = warningTexts(asked?.seen.warnings ?? []);
   return (
     <Group gap="xs">
       {canEdit && version && <DeleteDraft analysis={analysis} version={version} disabled={!settled} />}
@@ -102,12 +101,14 @@ export function Steps({ analysis, version, preview, settled }: Props) {
         opened={asked?.step === "freeze"}
         busy={download.isPending}
         title={t("reporting.freezeTitle")}
-        text={[...warnings, t("reporting.freezeText")].join(" ")}
+        text={t("reporting.freezeText")}
         yes={t("reporting.freeze")}
         no={t("common.cancel")}
         onYes={() => asked && download.mutate(asked.seen.data.content_hash, { onSettled: close })}
         onNo={close}
-      />
+      >
+        <WarningsNotice warnings={asked?.seen.warnings ?? []} />
+      </Confirm>
       {reviewing && asked?.step === "sign" && (
         <SignDialog analysis={analysis} version={reviewing} seen={asked.seen} onClose={close} />
       )}
