@@ -38,9 +38,13 @@ async function chooseType(page, code) {
   await expect(page.getByText("Levels and tiers are for this tumour type")).toBeVisible();
 }
 
-async function issue(page) {
+async function issue(page, warning) {
   await page.getByRole("tab", { name: /^Report/ }).click();
   await page.getByRole("button", { name: "Download PDF" }).click();
+  if (warning) {
+    await expect(page.getByRole("dialog").getByRole("note")).toContainText(warning);
+    await inspect(page, "freeze-warnings");
+  }
   const { content } = await savedBy(page, () => page.getByRole("button", { name: "Freeze and download" }).click());
   writeFileSync(test.info().outputPath("report.pdf"), content);
   return pdfText(content);
@@ -181,7 +185,7 @@ test("a pair's therapies meet resistance, the site's knowledge and OncoKB", asyn
     data: { drug: "Osimertinib", lang: "en", text: "The site’s words" },
     headers: { "X-CSRFToken": (await page.context().cookies()).find(({ name }) => /csrf/.test(name)).value },
   });
-  const text = await issue(page);
+  const text = await issue(page, "has no class");
   for (const part of ["Outweighed by resistance", "MET amplification", "OP2_Strong", "The site’s words", "2 CNV"])
     expect(text).toContain(part);
   expect(text).toContain("Inventinib (the laboratory’s own assessment)");

@@ -153,8 +153,11 @@ func (s sheet) biomarkerLines() []pdf.Text {
 func (s sheet) resistanceLines() (lines []pdf.Text) {
 	for _, a := range s.data.Alterations {
 		for _, o := range a.Outweighed {
-			lines = append(lines, spaced(strong, a.Symbol+" "+a.Alteration+dot+s.Say("overruled.by", "alterations", o.By)), text(quiet, strings.Join(o.Therapies, "; ")))
+			lines = append(lines, text(strong, a.Symbol+" "+a.Alteration+dot+s.Say("overruled.by", "alterations", o.By)), text(quiet, strings.Join(o.Therapies, "; ")))
 		}
 	}
-	return lines
+	if lines == nil {
+		return nil
+	}
+	return append([]pdf.Text{spaced(label, s.Say("level.overruled"))}, lines...)
 }
