@@ -10,6 +10,8 @@ PANEL := internal/server/panel/dist/app/index.html
 PACKAGES := web/node_modules/.package-lock.json
 LINTER_VERSION := 2.12.2
 LINTER := .cache/golangci-lint-$(LINTER_VERSION)/bin/golangci-lint
+# Its cache holds absolute paths, so one that checkouts share reports findings in files that are gone.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/lint
 
 .PHONY: build run test test-go test-web test-setup lint format generate dist bench soak accuracy promise fuzz clean
 .NOTPARALLEL:
