@@ -22,6 +22,9 @@ type Claim struct {
 	gene, partner string
 }
 
+// Profile returns the keys of all the alterations that the claim needs.
+func (c Claim) Profile() []string { return append([]string{c.Of}, c.With...) }
+
 // Therapy is a drug or a combination that evidence favours for an alteration.
 type Therapy struct {
 	Name   string  `json:"name" doc:"A combination's drugs are joined by +"`

@@ -4,16 +4,11 @@ import (
 	"context"
 
 	"github.com/variantry/variantry/internal/lab/analysis"
-	"github.com/variantry/variantry/internal/platform/identity"
 	"github.com/variantry/variantry/internal/platform/problem"
 )
 
 // outdated warns of a result from another release than a reanalysis would take.
-func (s *Service) outdated(ctx context.Context, caller identity.Caller, d *Data) ([]*problem.Problem, error) {
-	a, err := s.Analyses.Get(ctx, caller, d.Analysis.Hash)
-	if err != nil {
-		return nil, err
-	}
+func (s *Service) outdated(ctx context.Context, a *analysis.Analysis, d *Data) ([]*problem.Problem, error) {
 	plan, err := s.Analyses.Planner(analysis.Recipe{}).Plan(ctx, a)
 	if problem.CodeOf(err) != "" { // it has not finished, or no release suits it
 		return nil, nil

@@ -5,20 +5,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/variantry/variantry/internal/lab/analysis"
 	"github.com/variantry/variantry/internal/lab/report/content"
-	"github.com/variantry/variantry/internal/platform/identity"
 	"github.com/variantry/variantry/internal/platform/problem"
 )
 
 // oversights warns of what the case holds and the report does not show. They are no part of its data, so seeing to one
 // voids no signature.
-func (s *Service) oversights(ctx context.Context, caller identity.Caller, d *Data) (found []*problem.Problem, err error) {
+func (s *Service) oversights(ctx context.Context, a *analysis.Analysis, d *Data) (found []*problem.Problem, err error) {
 	if d.Kind == content.KindFailed {
 		return nil, nil
-	}
-	a, err := s.Analyses.Get(ctx, caller, d.Analysis.Hash)
-	if err != nil {
-		return nil, err
 	}
 	if d.IsSomatic() {
 		names, err := s.Review.UndecidedAlterations(ctx, a, d.Analysis.AnnotationTag, d.Kind == content.KindNegative)

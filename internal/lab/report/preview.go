@@ -27,8 +27,12 @@ func (s *Service) preview(ctx context.Context, caller identity.Caller, v *Versio
 	if err != nil {
 		return nil, err
 	}
-	oversights, err := s.oversights(ctx, caller, data)
-	outdated, planErr := s.outdated(ctx, caller, data)
+	a, err := s.Analyses.Get(ctx, caller, data.Analysis.Hash)
+	if err != nil {
+		return nil, err
+	}
+	oversights, err := s.oversights(ctx, a, data)
+	outdated, planErr := s.outdated(ctx, a, data)
 	warnings := slices.Insert(data.Warnings(), 0, append(outdated, oversights...)...)
 	return &Preview{data, layout.Pages(data, issue), data.Obstacles(), warnings}, errors.Join(err, planErr)
 }

@@ -13,9 +13,6 @@ import (
 	"github.com/variantry/variantry/internal/lab/review"
 )
 
-// profileOf returns the keys of the alterations that a claim needs.
-func profileOf(claim oncology.Claim) []string { return append([]string{claim.Of}, claim.With...) }
-
 // resisters names, by key, the alterations that overrule a therapy of the reported ones. A secondary finding that may not
 // be printed gets no name.
 func (s *Service) resisters(ctx context.Context, a *analysis.Analysis, d *Data, reported []review.Weighed) (map[string]string, error) {
@@ -23,7 +20,7 @@ func (s *Service) resisters(ctx context.Context, a *analysis.Analysis, d *Data, 
 	for _, found := range reported {
 		for _, therapy := range found.Therapies {
 			for _, claim := range therapy.OverruledBy {
-				for _, key := range profileOf(claim) {
+				for _, key := range claim.Profile() {
 					hashes = append(hashes, review.HashOfKey(key))
 				}
 			}
@@ -51,9 +48,9 @@ func (s *Service) resisters(ctx context.Context, a *analysis.Analysis, d *Data, 
 func causeOf(w words.Words, claims []oncology.Claim, names map[string]string) string {
 	var causes []string
 	for _, claim := range claims {
-		keys := profileOf(claim)
+		keys := claim.Profile()
 		if slices.ContainsFunc(claims, func(other oncology.Claim) bool {
-			part := profileOf(other)
+			part := other.Profile()
 			return len(part) < len(keys) && !slices.ContainsFunc(part, func(key string) bool { return !slices.Contains(keys, key) })
 		}) {
 			continue

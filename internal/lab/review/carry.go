@@ -19,26 +19,26 @@ var caseTables = map[string]string{
 
 // CarryOver returns what makes a case's judgements follow the indels that one annotation places elsewhere than another did.
 // All others stay under their hashes.
-func (s *Service) CarryOver(ctx context.Context, before, after *analysis.Analysis) (func(*database.Tx) error, error) {
+func (s *Service) CarryOver(ctx context.Context, before, after Lens) (func(*database.Tx) error, error) {
 	var judgedHere []string
 	for table := range caseTables {
 		judgedHere = append(judgedHere, `SELECT variant_hash FROM `+table+` WHERE case_id = ?`)
 	}
 	var hashes []string
-	err := s.DB.Select(ctx, &hashes, strings.Join(judgedHere, " UNION "), slices.Repeat([]any{before.CaseID}, len(judgedHere))...)
+	err := s.DB.Select(ctx, &hashes, strings.Join(judgedHere, " UNION "), slices.Repeat([]any{before.a.CaseID}, len(judgedHere))...)
 	if err != nil {
 		return nil, err
 	}
-	notable, err := s.notable(ctx, before)
+	notable, err := before.notable(ctx)
 	if err != nil {
 		return nil, err
 	}
-	was, err := s.Snapshots(ctx, before, hashes)
+	was, err := before.Snapshots(ctx, hashes)
 	if err != nil {
 		return nil, err
 	}
 	maps.Copy(was, notable)
-	is, err := s.Counterparts(ctx, was, after)
+	is, err := after.Counterparts(ctx, was)
 	if err != nil {
 		return nil, err
 	}
@@ -53,20 +53,20 @@ func (s *Service) CarryOver(ctx context.Context, before, after *analysis.Analysi
 	return func(tx *database.Tx) (err error) {
 		for _, hash := range slices.Sorted(maps.Keys(is)) {
 			if moved := is[hash]; moved != nil && moved.Hash != hash && err == nil {
-				err = move(ctx, tx, after, hash, moved)
+				err = move(ctx, tx, after.a, hash, moved)
 			}
 		}
 		return err
 	}, nil
 }
 
-func (s *Service) earlierPlace(ctx context.Context, a *analysis.Analysis, hash string) (*Snapshot, error) {
+func (s *Service) earlierPlace(ctx context.Context, l Lens, hash string) (*Snapshot, error) {
 	var twins []string
 	err := s.DB.Select(ctx, &twins, `SELECT twin FROM variant_twins WHERE hash = ? AND NOT lifted`, hash)
 	if err != nil {
 		return nil, err
 	}
-	found, err := s.Snapshots(ctx, a, twins)
+	found, err := l.Snapshots(ctx, twins)
 	for _, twin := range twins {
 		if found[twin] != nil {
 			return found[twin], err

@@ -118,7 +118,7 @@ func (f *Foresight) sift(ctx context.Context, table *variantstore.Table, onlyCli
 	return hashes, errors.Join(readErr, err)
 }
 
-func (f *Foresight) after(before *Snapshot, l lens) (*Snapshot, error) {
+func (f *Foresight) after(before *Snapshot, l Lens) (*Snapshot, error) {
 	v, err := f.annotate(before.call)
 	if err != nil {
 		return nil, err
@@ -154,18 +154,19 @@ func (s *Service) Foresee(ctx context.Context, a *analysis.Analysis, f *Foresigh
 	if err != nil {
 		return nil, err
 	}
-	l, err := s.lensOf(ctx, a)
+	now, err := s.Lens(ctx, a)
 	if err != nil {
 		return nil, err
 	}
-	if l.tumour != nil {
-		if l.tumour, err = s.tumourBy(ctx, a, f.release, f.options); err != nil {
+	then := now
+	if now.tumour != nil {
+		if then.tumour, err = s.tumourBy(ctx, a, f.release, f.options); err != nil {
 			return nil, err
 		}
-		hashes = append(hashes, l.tumour.strong()...)
+		hashes = append(hashes, then.tumour.strong()...)
 	}
 	large := map[string]*Snapshot{}
-	err = s.eachEvent(ctx, a, l, func(form events.Form) ([]*interpret.Event, error) { return s.eventsBy(ctx, a, f.release, form) }, func(v *Snapshot) {
+	err = then.eachEvent(ctx, func(form events.Form) ([]*interpret.Event, error) { return s.eventsBy(ctx, a, f.release, form) }, func(v *Snapshot) {
 		if large[v.Hash] = cmp.Or(large[v.Hash], v); Pathogenic(v.Class) {
 			hashes = append(hashes, v.Hash)
 		}
@@ -173,7 +174,7 @@ func (s *Service) Foresee(ctx context.Context, a *analysis.Analysis, f *Foresigh
 	if err != nil {
 		return nil, err
 	}
-	found, err := s.Snapshots(ctx, a, append(hashes, named...))
+	found, err := now.Snapshots(ctx, append(hashes, named...))
 	if err != nil {
 		return nil, err
 	}
@@ -181,7 +182,7 @@ func (s *Service) Foresee(ctx context.Context, a *analysis.Analysis, f *Foresigh
 	for hash, before := range found {
 		after := large[hash]
 		if before.Form == "" {
-			after, err = f.after(before, l)
+			after, err = f.after(before, then)
 			if err != nil {
 				return nil, err
 			}

@@ -12,7 +12,6 @@ import (
 	"github.com/variantry/variantry/internal/engine/reference"
 	"github.com/variantry/variantry/internal/genetics/acmg"
 	"github.com/variantry/variantry/internal/genome"
-	"github.com/variantry/variantry/internal/lab/analysis"
 )
 
 // The ways in which a variant can shift.
@@ -112,19 +111,19 @@ func (c storedCall) aligned(release *reference.Release) storedCall {
 	return c
 }
 
-// Counterparts returns, by the hashes of some variants of an analysis, what another of its annotations says of each.
-func (s *Service) Counterparts(ctx context.Context, variants map[string]*Snapshot, other *analysis.Analysis) (map[string]*Snapshot, error) {
-	release, err := s.Analyses.Release(ctx, other, "")
+// Counterparts returns, by the hashes of some variants in another annotation of the analysis, what this one says of each.
+func (l Lens) Counterparts(ctx context.Context, variants map[string]*Snapshot) (map[string]*Snapshot, error) {
+	release, err := l.s.Analyses.Release(ctx, l.a, "")
 	if err != nil {
 		return nil, err
 	}
 	there := map[string]string{}
 	for hash, v := range variants {
 		if there[hash] = hash; v.Form == "" {
-			there[hash] = callOf(v.call.aligned(release).ID).Hash(other.Assembly)
+			there[hash] = callOf(v.call.aligned(release).ID).Hash(l.a.Assembly)
 		}
 	}
-	found, err := s.Snapshots(ctx, other, slices.Collect(maps.Values(there)))
+	found, err := l.Snapshots(ctx, slices.Collect(maps.Values(there)))
 	paired := map[string]*Snapshot{}
 	for hash := range variants {
 		paired[hash] = found[there[hash]]
@@ -133,16 +132,16 @@ func (s *Service) Counterparts(ctx context.Context, variants map[string]*Snapsho
 }
 
 // Compare returns how the variants that are candidates or judged in either of two annotations differ between them.
-func (s *Service) Compare(ctx context.Context, before, after *analysis.Analysis) ([]Shift, error) {
-	was, err := s.notable(ctx, before)
+func Compare(ctx context.Context, before, after Lens) ([]Shift, error) {
+	was, err := before.notable(ctx)
 	if err != nil {
 		return nil, err
 	}
-	is, err := s.notable(ctx, after)
+	is, err := after.notable(ctx)
 	if err != nil {
 		return nil, err
 	}
-	became, err := s.Counterparts(ctx, was, after)
+	became, err := after.Counterparts(ctx, was)
 	if err != nil {
 		return nil, err
 	}
@@ -152,7 +151,7 @@ func (s *Service) Compare(ctx context.Context, before, after *analysis.Analysis)
 			delete(is, became[hash].Hash)
 		}
 	}
-	earlier, err := s.Counterparts(ctx, is, before)
+	earlier, err := before.Counterparts(ctx, is)
 	for hash, v := range is {
 		shifts = append(shifts, ShiftOf(earlier[hash], v))
 	}

@@ -114,7 +114,7 @@ func (s *Service) TumourEvidence(ctx context.Context, a *analysis.Analysis, subj
 			claims = append(claims, therapy.Resistance...)
 		}
 		for _, claim := range claims {
-			for _, key := range append([]string{claim.Of}, claim.With...) {
+			for _, key := range claim.Profile() {
 				if _, known := t.calls[key]; known {
 					other := t.describe(key)
 					e.Others[key] = other.Symbol() + " " + other.Name

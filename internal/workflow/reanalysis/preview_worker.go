@@ -14,6 +14,7 @@ import (
 
 	"github.com/variantry/variantry/internal/engine/ingest"
 	"github.com/variantry/variantry/internal/lab/analysis"
+	"github.com/variantry/variantry/internal/lab/report"
 	"github.com/variantry/variantry/internal/lab/review"
 	"github.com/variantry/variantry/internal/lab/site"
 	"github.com/variantry/variantry/internal/platform/database"
@@ -162,13 +163,9 @@ func (s *Service) foresee(ctx context.Context, a *analysis.Analysis) (versionID 
 	if err != nil || sight == nil {
 		return nil, nil, err
 	}
-	marks, err := s.Review.Marks(ctx, a)
+	findings, err := s.findings(ctx, a, issued)
 	if err != nil {
 		return nil, nil, err
-	}
-	findings := issued.Hashes()
-	for i := 0; i < len(marks) && issued == nil; i++ {
-		findings = append(findings, marks[i].VariantHash)
 	}
 	if changes, err = s.Review.Foresee(ctx, &basis, sight, findings); err != nil || len(changes) == 0 {
 		return nil, nil, err
@@ -177,6 +174,18 @@ func (s *Service) foresee(ctx context.Context, a *analysis.Analysis) (versionID 
 	changes = slices.DeleteFunc(changes, func(c review.Shift) bool { return withinVUS(c) || settled[stance(c.After)] })
 	noteReported(changes, issued)
 	return issued.VersionID(), changes, err
+}
+
+// findings returns the hashes of what a report has or, if that is nil, of what is marked.
+func (s *Service) findings(ctx context.Context, a *analysis.Analysis, issued *report.Issued) (hashes []string, err error) {
+	if issued != nil {
+		return issued.Hashes(), nil
+	}
+	marks, err := s.Review.Marks(ctx, a)
+	for _, mark := range marks {
+		hashes = append(hashes, mark.VariantHash)
+	}
+	return hashes, err
 }
 
 // foresight returns nil for an annotation that is already what the release would make.

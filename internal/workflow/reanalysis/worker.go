@@ -52,7 +52,11 @@ func (s *Service) run(ctx context.Context, r *Reanalysis, before *analysis.Analy
 	if err != nil {
 		return err
 	}
-	changes, err := s.Review.Compare(ctx, before, after)
+	was, is, err := s.Review.Lenses(ctx, before, after)
+	if err != nil {
+		return err
+	}
+	changes, err := review.Compare(ctx, was, is)
 	if err != nil {
 		return err
 	}
@@ -65,7 +69,7 @@ func (s *Service) run(ctx context.Context, r *Reanalysis, before *analysis.Analy
 	if err != nil {
 		return err
 	}
-	carryOver, err := s.Review.CarryOver(ctx, before, after)
+	carryOver, err := s.Review.CarryOver(ctx, was, is)
 	if err != nil {
 		return err
 	}

@@ -90,18 +90,22 @@ func (s *Service) rerun(ctx context.Context, known *Rerun, a *analysis.Analysis,
 	for _, e := range known.Expected.V {
 		hashes = append(hashes, e.Hash)
 	}
-	was, err := s.Review.Snapshots(ctx, before, hashes)
+	earlier, later, err := s.Review.Lenses(ctx, before, after)
 	if err != nil {
 		return err
 	}
-	is, err := s.Review.Counterparts(ctx, was, after)
+	was, err := earlier.Snapshots(ctx, hashes)
+	if err != nil {
+		return err
+	}
+	is, err := later.Counterparts(ctx, was)
 	if err != nil {
 		return err
 	}
 	for _, e := range known.Expected.V {
 		o.Findings = append(o.Findings, compare(e, is[e.Hash]))
 	}
-	shifts, err := s.Review.Compare(ctx, before, after)
+	shifts, err := review.Compare(ctx, earlier, later)
 	for _, c := range shifts {
 		if c.Raises() && (c.Before == nil || !slices.Contains(hashes, c.Before.Hash)) {
 			o.Unexpected = append(o.Unexpected, c)
