@@ -23,12 +23,16 @@ func (l lab) negative(path string) string {
 	return strings.Join(parts, " ")
 }
 
+func manySNVs() (records []string) {
+	for i := range 500 {
+		records = append(records, substitution("9", 5_000_000+100*i, "0/1", 40))
+	}
+	return records
+}
+
 func TestANegativeReportClaimsNoIndelsThatWereNotCalled(t *testing.T) {
 	const claimed, denied = `Single-base changes and small insertions and deletions were assessed`, `Single-base changes were assessed.*insertions and deletions were not assessed.*indels_uncalled`
-	var snvs []string
-	for i := range 500 {
-		snvs = append(snvs, substitution("9", 5_000_000+100*i, "0/1", 40))
-	}
+	snvs := manySNVs()
 	eachLab(t, func(l lab) {
 		withIndel := slices.Concat(snvs, []string{"9 6000000 . A AG 99 PASS . GT:AD:DP:GQ 0/1:20,20:40:99"})
 		for _, a := range l.runOf("Three files", nil, inventedCalls("MANY", snvs...), inventedCalls("FEW", snvs[:499]...), inventedCalls("BOTH", withIndel...)) {
@@ -64,5 +68,7 @@ func TestANegativeReportSaysWhenItsFileMayNotCoverTheGenes(t *testing.T) {
 				assert.Equal(l, name == a.SampleName, regexp.MustCompile(words).MatchString(text), "%s: %s", a.SampleName, words)
 			}
 		}
+		both := l.runOf("Two faults", object{"geneset": "Two genes"}, inventedCalls("BOTH", manySNVs()...))[0]
+		assert.Regexp(l, `insertions and deletions were not assessed.*lies in a gene of the set.*indels_uncalled geneset_uncalled`, l.negative("analyses/"+both.Hash+"/"))
 	})
 }

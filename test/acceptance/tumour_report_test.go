@@ -3,6 +3,7 @@ package acceptance
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"github.com/variantry/variantry/internal/lab/report"
 	"github.com/variantry/variantry/internal/lab/report/content"
 	"github.com/variantry/variantry/internal/lab/review"
+	"github.com/variantry/variantry/internal/platform/problem"
 	"github.com/variantry/variantry/test/client"
 )
 
@@ -83,6 +85,12 @@ func TestATumoursReportPassesOverNoDriverAndNamesWhatResists(t *testing.T) {
 	assert.Regexp(t, `What was not covered.*Fusions in RNA were not.*\(MSI\) was not.*Analysed: 8 variants\.`, text)
 	assert.NotRegexp(t, `genetic cause|epeat expansions|0 fusions`, text)
 	l.keepDrafts(path, "negative")
+	for _, msi := range []string{"high", "stable", ""} {
+		var preview report.Preview
+		l.call(path+"patientinfo/", client.Object{"msi": msi}, nil)
+		l.call(path+"report_preview/", client.Object{"kind": "negative"}, &preview)
+		assert.Equal(t, msi == "high", slices.ContainsFunc(preview.Warnings, func(p *problem.Problem) bool { return p.Code == "negative_with_biomarker" }), msi)
+	}
 
 	l.call(path+"pathogenicity/", client.Object{"variant_hash": page.Results[intergenic]["variant_hash"], "pathogenicity": "LP"}, nil)
 	mark(l858r)

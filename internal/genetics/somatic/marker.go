@@ -26,6 +26,11 @@ func MarkerNamed(name string) string {
 	}[notInName.ReplaceAllString(strings.ToLower(name), "")]
 }
 
+var mentions = map[string]*regexp.Regexp{MSI: regexp.MustCompile(`(?i)\bMSI\b|mi[ck]rosat`), TMB: regexp.MustCompile(`(?i)\bTMB\b|mutation(al)? burden`)}
+
+// Mentions reports whether a name that someone gave a biomarker speaks of MSI, or of TMB. Its level is then free text.
+func Mentions(name, marker string) bool { return mentions[marker].MatchString(name) }
+
 var percentage = regexp.MustCompile(`^(?:tps[:=]?)?(<|>=|≥|>)?(\d+(?:[.,]\d+)?)%?(?:tps)?$`)
 
 // PDL1Band returns the band of a share of stained tumour cells, such as 60% or <1%. Other scores, such as a CPS, have none.

@@ -25,7 +25,7 @@ func (s *Service) addAssessed(ctx context.Context, a *analysis.Analysis, d *Data
 	d.RepeatsAssessed, d.TargetedAssessed = slices.Contains(forms, events.Repeat), slices.Contains(forms, events.Paralog)
 	d.Scope = &content.Scope{RNAFusions: slices.Contains(forms, events.Fusion)}
 	if err == nil {
-		d.Scope.Uncalled, err = s.uncalled(ctx, a, d)
+		err = s.addUncalled(ctx, a, d)
 	}
 	if err != nil || !d.CNVsAssessed || s.CNVs == nil {
 		return err

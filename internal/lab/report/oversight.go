@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/variantry/variantry/internal/genetics/somatic"
 	"github.com/variantry/variantry/internal/lab/analysis"
 	"github.com/variantry/variantry/internal/lab/report/content"
+	"github.com/variantry/variantry/internal/lab/review"
 	"github.com/variantry/variantry/internal/platform/problem"
 )
 
@@ -17,8 +19,7 @@ func (s *Service) oversights(ctx context.Context, a *analysis.Analysis, d *Data)
 		return nil, nil
 	}
 	if d.IsSomatic() {
-		names, err := s.Review.UndecidedAlterations(ctx, a, d.Analysis.AnnotationTag, d.Kind == content.KindNegative)
-		return undecided(names, len(names)), err
+		return s.tumourOversights(ctx, a, d)
 	}
 	names, total, err := s.Review.Undecided(ctx, a, d.Analysis.AnnotationTag)
 	if err != nil {
@@ -40,6 +41,24 @@ func (s *Service) oversights(ctx context.Context, a *analysis.Analysis, d *Data)
 		}
 	}
 	return found, err
+}
+
+func (s *Service) tumourOversights(ctx context.Context, a *analysis.Analysis, d *Data) ([]*problem.Problem, error) {
+	names, err := s.Review.UndecidedAlterations(ctx, a, d.Analysis.AnnotationTag, d.Kind == content.KindNegative)
+	found := undecided(names, len(names))
+	if err != nil || d.Kind != content.KindNegative {
+		return found, err
+	}
+	markers, err := s.Review.Biomarkers(ctx, a, review.BiomarkerRequest{AnnotationTag: d.Analysis.AnnotationTag})
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range []string{somatic.MSI, somatic.TMB} {
+		if slices.ContainsFunc(markers.Results, func(b review.Biomarker) bool { return b.Known == name && b.Level == "high" }) {
+			found = append(found, problem.Conflict("negative_with_biomarker", "The result is negative, but %s is high, which can bear on therapy. Say so in the summary.", name).With("marker", name))
+		}
+	}
+	return found, nil
 }
 
 func undecided(names []string, total int) []*problem.Problem {

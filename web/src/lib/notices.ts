@@ -16,7 +16,7 @@ function show(color: string, message: string, title?: string) {
 }
 
 export const noticeSuccess = (message: string) => show("teal", message);
-export const noticeWarning = (message: string) => show("yellow", message);
+export const noticeWarning = (message: string, title?: string) => show("yellow", message, title);
 
 export function noticeSaveError(error: unknown) {
   show("red", errorText(error), i18n.t("common.saveError", { status: statusOf(error) || "" }));

@@ -74,6 +74,14 @@ func (d *Data) HasPrimary() bool {
 	return len(d.Variants)+primary > 0
 }
 
+var uncalledWarnings = map[string]*problem.Problem{
+	NoIndels:          problem.Conflict("indels_uncalled", "The sample has no insertion or deletion, so the report says that they were not assessed. Check that its file is complete."),
+	NoSNVs:            problem.Conflict("snvs_uncalled", "The sample has no single-base change, so the report says that they were not assessed. Check that its file is complete."),
+	OnlyTargeted:      problem.Conflict("untargeted_uncalled", "The sample has only the calls of targeted callers, which cover a few genes. The report says so."),
+	OnlyMitochondrial: problem.Conflict("nuclear_uncalled", "All of the sample's calls are mitochondrial. The report says that nothing else was assessed."),
+	NoneInSet:         problem.Conflict("geneset_uncalled", "None of the sample's calls lies in its gene set. Check that its file covers those genes. The report says so."),
+}
+
 // sampleWarnings returns what bears on the whole result.
 func (d *Data) sampleWarnings() []*problem.Problem {
 	found := []*problem.Problem{}
@@ -83,17 +91,10 @@ func (d *Data) sampleWarnings() []*problem.Problem {
 	if d.Analysis.PartialSequence && d.Kind != KindFailed {
 		found = append(found, problem.Conflict("aligned_to_part", "The reads were aligned to a part of the genome only, so calls may be false. The report says so."))
 	}
-	switch d.uncalled() {
-	case NoIndels:
-		found = append(found, problem.Conflict("indels_uncalled", "The sample has no insertion or deletion, so the report says that they were not assessed. Check that its file is complete."))
-	case NoSNVs:
-		found = append(found, problem.Conflict("snvs_uncalled", "The sample has no single-base change, so the report says that they were not assessed. Check that its file is complete."))
-	case OnlyTargeted:
-		found = append(found, problem.Conflict("untargeted_uncalled", "The sample has only the calls of targeted callers, which cover a few genes. The report says so."))
-	case OnlyMitochondrial:
-		found = append(found, problem.Conflict("nuclear_uncalled", "All of the sample's calls are mitochondrial. The report says that nothing else was assessed."))
-	case NoneInSet:
-		found = append(found, problem.Conflict("geneset_uncalled", "None of the sample's calls lies in its gene set. Check that its file covers those genes. The report says so."))
+	for _, lack := range d.uncalled() {
+		if warning := uncalledWarnings[lack]; warning != nil {
+			found = append(found, warning)
+		}
 	}
 	if d.KnowledgeDate != "" && d.TumourType == "" {
 		found = append(found, problem.Conflict("tumour_type_missing", "The case has no tumour type, so nearly all evidence counts as that of another tumour."))

@@ -2,10 +2,10 @@ package content
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/variantry/variantry/internal/genetics/somatic"
 	"github.com/variantry/variantry/internal/lab/kit"
 	"github.com/variantry/variantry/internal/lab/report/words"
 )
@@ -24,10 +24,15 @@ const (
 // a Scope must keep the sentences of its PDF.
 type Scope struct {
 	Uncalled   string `json:"uncalled,omitempty" enum:"indels,snvs,untargeted,nuclear,geneset,all" doc:"The small variants that the file lacks: insertions and deletions, single-base changes, all but those of targeted callers, all but mitochondrial ones, those in the gene set, or all"`
+	Also       string `json:"also_uncalled,omitempty" enum:"nuclear,geneset,all" doc:"Where it has no calls, if it also lacks a kind of them"`
 	RNAFusions bool   `json:"rna_fusions_assessed"`
 }
 
-func (d *Data) uncalled() string { return cmp.Or(d.Scope, &Scope{}).Uncalled }
+// uncalled returns all that the file lacks.
+func (d *Data) uncalled() []string {
+	scope := cmp.Or(d.Scope, &Scope{})
+	return slices.DeleteFunc([]string{scope.Uncalled, scope.Also}, func(lack string) bool { return lack == "" })
+}
 
 func (d *Data) hasTumourScope() bool { return d.Scope != nil && d.IsSomatic() }
 
@@ -50,15 +55,15 @@ func (d *Data) Caveats(w words.Words) (sentences []string) {
 	if d.Analysis.PartialSequence {
 		sentences = append(sentences, w.Say("uncovered.partial_sequence"))
 	}
-	if d.Scope.Uncalled != "" {
-		sentences = append(sentences, w.Say("uncovered."+d.Scope.Uncalled))
+	for _, lack := range d.uncalled() {
+		sentences = append(sentences, w.Say("uncovered."+lack))
 	}
 	return sentences
 }
 
 // Covered says what was assessed.
 func (d *Data) Covered(w words.Words) string {
-	key := cmp.Or(map[string]string{"": "covered.small", NoIndels: "covered.snvs", NoSNVs: "covered.indels"}[d.uncalled()], "covered.given")
+	key := cmp.Or(map[string]string{"": "covered.small", NoIndels: "covered.snvs", NoSNVs: "covered.indels"}[strings.Join(d.uncalled(), " ")], "covered.given")
 	calls := w.Counted("covered.calls", d.ImportSummary.Variants)
 	if d.Scope == nil {
 		calls = w.Say("covered.calls.many", "count", w.Count(d.ImportSummary.Variants))
@@ -121,21 +126,18 @@ func (d *Data) NotAssessedStructural() string {
 	return map[[2]bool]string{{false, false}: "uncovered.structural", {true, false}: "uncovered.repeats", {false, true}: "uncovered.sv"}[[2]bool{d.StructuralAssessed, d.RepeatsAssessed}]
 }
 
-// People can also enter these two under a name of their own.
-var msiName, tmbName = regexp.MustCompile(`(?i)\bMSI\b|mi[ck]rosat`), regexp.MustCompile(`(?i)\bTMB\b|mutation(al)? burden`)
-
-func (d *Data) hasBiomarker(name *regexp.Regexp) bool {
-	return slices.ContainsFunc(d.Biomarkers, func(b Biomarker) bool { return name.MatchString(b.Name) })
+func (d *Data) hasBiomarker(marker string) bool {
+	return slices.ContainsFunc(d.Biomarkers, func(b Biomarker) bool { return somatic.Mentions(b.Name, marker) })
 }
 
 // HasTMB reports whether one was computed or entered.
-func (d *Data) HasTMB() bool { return d.hasBiomarker(tmbName) }
+func (d *Data) HasTMB() bool { return d.hasBiomarker(somatic.TMB) }
 
 func (d *Data) notAssessedInTumour(w words.Words) (sentences []string) {
 	if !d.Scope.RNAFusions {
 		sentences = append(sentences, w.Say("uncovered.rna_fusions"))
 	}
-	if !d.hasBiomarker(msiName) {
+	if !d.hasBiomarker(somatic.MSI) {
 		sentences = append(sentences, w.Say("uncovered.msi"))
 	}
 	if !d.HasTMB() {

@@ -3,7 +3,7 @@ import { useForm } from "@mantine/form";
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
 import { api, body } from "@/lib/api/client";
-import { codeOf } from "@/lib/api/problem";
+import { codeOf, statusOf } from "@/lib/api/problem";
 import { errorText } from "@/lib/i18n";
 import { atMost } from "@/lib/limits";
 import { noticeSuccess, noticeWarning } from "@/lib/notices";
@@ -102,7 +102,7 @@ function PasswordChange() {
     },
     onError(error) {
       if (codeOf(error) === "invalid_password_error") form.setFieldError("old_password", errorText(error));
-      noticeWarning(`${errorText(error)} ${t("password.notSaved")}`);
+      noticeWarning(t("password.notSaved"), `${errorText(error)} ${statusOf(error) || ""}`);
     },
   });
   return (

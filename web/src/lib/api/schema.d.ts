@@ -11398,6 +11398,11 @@ export interface components {
             variant_columns?: components["schemas"]["ReportColumn"][];
         };
         ReportScope: {
+            /**
+             * @description Where it has no calls, if it also lacks a kind of them
+             * @enum {string}
+             */
+            also_uncalled?: "nuclear" | "geneset" | "all";
             rna_fusions_assessed: boolean;
             /**
              * @description The small variants that the file lacks: insertions and deletions, single-base changes, all but those of targeted callers, all but mitochondrial ones, those in the gene set, or all
