@@ -73,6 +73,9 @@ func TestLossesAreListedCountedJudgedAndReported(t *testing.T) {
 		l.filtersEvents(table)
 		structural := ask[review.EventPage](l.user, "POST "+ann+"structural_variants/", object{"ordering": []string{"-variant_id"}})
 		assert.Equal(l, []any{3, loss.Hash, []string{"Manta", "TIDDIT"}}, []any{structural.Count, structural.Results[0].Hash, structural.Results[0].Callers})
+		subset := ask[review.Page](l.user, "POST variants_subset/", object{"analysis_id": strings.Split(ann, "/")[1], "type": "structural_variants", "open_index": 1})
+		assert.Equal(l, []int{3, 2}, []int{subset.Count, len(subset.Results)})
+		l.do("POST "+ann+"structural_variants/export/", object{"initial_filters": true})
 		assert.False(l, ask[review.EventPage](l.user, "POST "+ann+"repeat_variants/", object{}).Assessed)
 
 		l.judgesLoss(ann, loss.Hash)

@@ -111,6 +111,10 @@ func TestOccurrencesAndContact(t *testing.T) {
 		listed := ask[api.List[occurrence.Occurrence]](l.user, "GET variant_occurrences/"+about, nil)
 		assert.Equal(l, []any{4, "D"}, []any{listed.Count, listed.Results[0].Analysis.SampleName}, "never another site's")
 		assert.Len(l, ask[[]occurrence.AtSite](l.user, "GET occurrence_sites/"+about, nil), 2)
+		assert.Len(l, ask[[]occurrence.AtSite](l.user, "GET occurrence_sites/"+about+"&local=true", nil), 1)
+		assert.Empty(l, ask[[]occurrence.AtSite](l.user, "GET occurrence_sites/"+about+"&site_slug=nowhere", nil))
+		assert.Equal(l, listed, ask[api.List[occurrence.Occurrence]](l.user, "GET variant_occurrences/"+about+"&site_slug=lab", nil))
+		l.refused("404 not_found", "GET variant_occurrences/"+about+"&site_slug=nowhere", nil)
 		assert.Len(l, ask[[]occurrence.AtSite](other, "GET occurrence_sites/"+about, nil), 1, "a site that does not share is not listed")
 
 		table := func(request object) (rows []string) {

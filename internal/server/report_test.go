@@ -64,7 +64,7 @@ func named(field string, names ...string) (list []object) {
 func TestReportTemplates(t *testing.T) {
 	eachLab(t, func(l lab) {
 		builtIn := ask[api.List[template.Template]](l.user, "GET report_templates/", nil).Results
-		assert.Equal(l, []int{15, 12, 9}, []int{len(builtIn[0].Components), len(builtIn[1].Components), len(builtIn[2].Components)})
+		assert.Equal(l, []int{15, 12, 9, 11}, []int{len(builtIn[0].Components), len(builtIn[1].Components), len(builtIn[2].Components), len(builtIn[3].Components)})
 		assert.Len(l, ask[template.Options](l.user, "GET report_options/?lang=vi", nil).Components, 18)
 		l.refused("409 template_built_in_error", "PATCH report_templates/1/", object{"name": "Ours"})
 		for expected, body := range map[string]object{
@@ -84,6 +84,8 @@ func TestReportTemplates(t *testing.T) {
 			return fmt.Sprintf("report_templates/%d/", ask[template.Template](l.user, "POST report_templates/", body).ID)
 		}
 		unused := create(object{"name": "Unused", "default": true, "template_data": object{"report_title": "Ours"}})
+		l.do("PATCH "+unused, ask[object](l.user, "GET "+unused, nil))
+		assert.Equal(l, "Ours", ask[template.Template](l.user, "PATCH "+unused, object{"template_data": object{"report_subtitle": "Here"}}).Data.Title)
 		assert.Equal(l, "Referto delle varianti germinali", ask[template.Template](l.user, "PATCH "+unused, object{"lang": "it"}).Data.Title)
 		l.addUser("bob", identity.SiteAdmin, "lab").refused("403 template_creator_error", "DELETE "+unused, nil)
 		l.do("DELETE "+unused, nil)
@@ -132,10 +134,17 @@ func TestEditingADraft(t *testing.T) {
 		assert.Equal(l, version, l.draft(path), "asking for the draft again loses no edit")
 		assert.Regexp(l, `Our words.*Ada's patient Ward 7 Case id.*Pedigree.*It is pathogenic.*Our gene text.*A typed title`, l.printed(version))
 
+		for _, event := range ask[[]report.Event](l.user, "GET "+path+"report_history/", nil) {
+			assert.Contains(l, []string{"drafted", "edited"}, event.Action)
+		}
+		mistyped := ask[report.Preview](l.user, "POST "+path+"report_preview/", object{"edits": object{"geneset_genes": "DEMO7, demo7, DEM07"}})
+		assert.Equal(l, []any{[]string{"DEMO7", "DEM07"}, "DEM07"}, []any{mistyped.Data.GeneSet.Genes, mistyped.Warnings[len(mistyped.Warnings)-1].Params["genes"]})
+
 		l.do("POST "+path+"pathogenicity/", object{"variant_hash": variant, "pathogenicity": "LP"})
 		assert.Contains(l, l.warnings(version), "interpretation_outdated DEMO7")
 		l.refused("409 findings_hidden_error", "POST "+version+"download/", object{"unsaved_data": object{"components": named("component", "phenotypes")}})
-		l.do("POST "+version+"download/", object{"unsaved_data": edits})
+		l.do("POST "+version+"download/", object{"unsaved_data": object{"components": named("component", "patient_details", "report_variants", "gene_details"), "summary": "Last words."}})
+		assert.Regexp(l, `Last words.*Ward 7.*It is pathogenic.*Our gene text`, l.printed(version), "the saved edits stay")
 
 		other, _ := l.marked("S22")
 		assert.Equal(l, "Our gene text.", ask[report.Data](l.user, "POST "+other+"report_data/", object{}).Genes["DEMO7"], "a site's edits are reused")

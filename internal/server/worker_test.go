@@ -12,6 +12,7 @@ import (
 	"github.com/variantry/variantry/internal/engine/coverage"
 	"github.com/variantry/variantry/internal/genetics/event"
 	"github.com/variantry/variantry/internal/lab/analysis"
+	"github.com/variantry/variantry/internal/lab/report"
 	"github.com/variantry/variantry/internal/lab/review"
 	"github.com/variantry/variantry/internal/lab/upload"
 	"github.com/variantry/variantry/internal/platform/identity"
@@ -81,7 +82,10 @@ func TestATumoursCallsHaveNoZygosityAndSentieonsNeedOneRead(t *testing.T) {
 		for source, status := range map[string]string{"source=HaplotypeCaller": "FAIL", "SentieonCommandLine.Haplotyper=<ID=Haplotyper>": "PASS"} {
 			germline := l.start(upload.GermlineVCF, nil)
 			l.send(germline, "g.vcf.gz", invented(source, "G", low+"0/1:1,2:3"))
-			assert.Equal(l, []string{status}, l.cells(l.await(l.submit(germline, object{})[0]), object{}, "filter_status"))
+			done := l.await(l.submit(germline, object{})[0])
+			assert.Equal(l, []string{status}, l.cells(done, object{}, "filter_status"))
+			printed := ask[report.Data](l.user, "POST analyses/"+done.Hash+"/report_data/", object{"kind": "negative"}).Analysis.Parameters.MinimumDepth
+			assert.Equal(l, map[string]int{"FAIL": 5, "PASS": 1}[status], printed, "a report gives the depth that was applied")
 		}
 	})
 }

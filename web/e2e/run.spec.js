@@ -24,6 +24,10 @@ test("a run takes the site's thresholds, a kit and a case file as a spreadsheet 
   await thresholds.getByLabel("Show the thresholds for").selectOption("MGI");
   await thresholds.getByLabel("Primary coverage threshold").fill("60");
   await expect(thresholds.getByText("must be below the secondary")).toBeVisible();
+  await thresholds.getByLabel("Primary coverage threshold").clear();
+  await thresholds.getByLabel("Primary coverage threshold").pressSequentially("1,000");
+  await page.keyboard.press("Tab");
+  await expect(thresholds.getByText(/whole number/)).toBeVisible(); // and not read as 1
   await thresholds.getByLabel("Primary coverage threshold").fill("12");
   await thresholds.getByRole("button", { name: "Save" }).click();
   await expect(page.getByText("Site settings saved")).toBeVisible();

@@ -41,7 +41,8 @@ func (f *Filter) Check() error {
 		least, most := cmp.Or(field.Find(c.Field), field.Part(c.Field)).Bounds()
 		for _, bound := range []*float64{c.Min, c.Max} {
 			if bound != nil && ((least != nil && *bound < *least) || (most != nil && *bound > *most)) {
-				return problem.Invalid("filter_range_error", "%s cannot be %g.", c.Field, *bound).With("name", c.Field).With("value", *bound)
+				value := strconv.FormatFloat(*bound, 'f', -1, 64)
+				return problem.Invalid("filter_range_error", "%s cannot be %s.", c.Field, value).With("name", c.Field).With("value", value)
 			}
 		}
 	}

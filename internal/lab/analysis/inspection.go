@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -60,6 +61,7 @@ type Assignment struct {
 	Inspected
 	AssignedTo UserChoice `json:"assigned_to,omitzero" doc:"An id from assignees/, or null for nobody"`
 	DueDate    *string    `json:"due_date,omitempty" maxLength:"10" doc:"A day, such as 2030-01-31, or empty for none"`
+	ComingTo   string     `json:"coming_to,omitempty" enum:"new,in_review,awaiting_confirmation,diagnosed,undiagnosed" doc:"Also moves it to this state"`
 }
 
 // UserChoice tells a null, which is nobody, from a field that is left out.
@@ -82,7 +84,8 @@ func (c *UserChoice) UnmarshalJSON(text []byte) error {
 // Resolution moves a case to another state. Any state can follow any other, so a finished case can be reopened.
 type Resolution struct {
 	Inspected
-	ComingTo string `json:"coming_to" enum:"new,in_review,awaiting_confirmation,diagnosed,undiagnosed"`
+	ComingTo   string     `json:"coming_to" enum:"new,in_review,awaiting_confirmation,diagnosed,undiagnosed"`
+	AssignedTo UserChoice `json:"assigned_to,omitzero" doc:"Also assigns it"`
 }
 
 // Assignee is a user who can be given cases.
@@ -101,8 +104,18 @@ func (s *Service) Assignees(ctx context.Context, siteID int64) ([]Assignee, erro
 	return users, err
 }
 
-// Assign changes who has a case and when it is due, unless it is finished.
+// Assign changes who has a case and when it is due, unless it is finished and stays so.
 func (s *Service) Assign(ctx context.Context, caller identity.Caller, request Assignment) (*InspectionState, error) {
+	return s.assign(ctx, caller, request, true)
+}
+
+// Resolve moves a case to another state.
+func (s *Service) Resolve(ctx context.Context, caller identity.Caller, request Resolution) (*InspectionState, error) {
+	return s.assign(ctx, caller, Assignment{Inspected: request.Inspected, AssignedTo: request.AssignedTo, ComingTo: request.ComingTo}, false)
+}
+
+// assign serves both calls. In a resolution, naming the present assignee assigns nothing.
+func (s *Service) assign(ctx context.Context, caller identity.Caller, request Assignment, assigns bool) (*InspectionState, error) {
 	a, err := s.Get(ctx, caller, request.SMAHash)
 	if err != nil {
 		return nil, err
@@ -111,34 +124,26 @@ func (s *Service) Assign(ctx context.Context, caller identity.Caller, request As
 	if err != nil {
 		return nil, err
 	}
-	return s.inspect(ctx, caller, a, request.Replaces, "assigned", func(i *Inspection) error {
-		if slices.Contains(finishedStates, i.State) {
+	action, id := request.ComingTo, request.AssignedTo.ID
+	if assigns && cmp.Or(action, a.Inspection.State) == a.Inspection.State {
+		action = "assigned"
+	}
+	return s.inspect(ctx, caller, a, request.Replaces, action, func(i *Inspection) error {
+		wasFinished := slices.Contains(finishedStates, i.State)
+		i.State = cmp.Or(request.ComingTo, i.State)
+		switch other := request.AssignedTo.Given && *cmp.Or(id, new(int64)) != *cmp.Or(i.AssignedTo, new(int64)); {
+		case (assigns || other) && wasFinished && slices.Contains(finishedStates, i.State):
 			return problem.Conflict("case_finished_error", "A case marked diagnosed or undiagnosed can no longer have its assignment changed.")
-		}
-		switch id := request.AssignedTo.ID; {
-		case !request.AssignedTo.Given:
-		case id == nil || slices.ContainsFunc(users, func(u Assignee) bool { return u.ID == *id }):
-			i.AssignedTo = id
-		default:
+		case other && id != nil && !slices.ContainsFunc(users, func(u Assignee) bool { return u.ID == *id }):
 			return problem.Invalid("unknown_assignee_error", "A case can be assigned only to a user of its site who may judge variants.")
+		case other:
+			i.AssignedTo = id
 		}
 		if request.DueDate == nil {
 			return nil
 		}
 		i.DueDate = *request.DueDate
 		return checkDay(i.DueDate)
-	})
-}
-
-// Resolve moves a case to another state.
-func (s *Service) Resolve(ctx context.Context, caller identity.Caller, request Resolution) (*InspectionState, error) {
-	a, err := s.Get(ctx, caller, request.SMAHash)
-	if err != nil {
-		return nil, err
-	}
-	return s.inspect(ctx, caller, a, request.Replaces, request.ComingTo, func(i *Inspection) error {
-		i.State = request.ComingTo
-		return nil
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 
 type listQuery struct {
 	Query
+	SiteSlug string `query:"site_slug" maxLength:"50" doc:"Only those of the caller's site, or of one of its sub-sites. No other site's are ever listed"`
 	api.Paging
 }
 
@@ -31,11 +32,11 @@ func (s *Service) Routes(a *api.API) {
 	}
 	api.Handle(a, read("listOccurrences", "GET variant_occurrences/", "The site's analyses that have a variant"),
 		func(ctx context.Context, caller identity.Caller, in *listQuery) (*api.Body[api.List[Occurrence]], error) {
-			return api.Reply(s.Occurrences(ctx, caller, in.Query, in.Paging))
+			return api.Reply(s.Occurrences(ctx, caller, in.Query, in.SiteSlug, in.Paging))
 		})
 	api.Handle(a, read("listOccurrenceSites", "GET occurrence_sites/", "The sites that have a carrier of a variant, with their counts"),
-		func(ctx context.Context, caller identity.Caller, in *Query) (*api.Body[[]AtSite], error) {
-			return api.Reply(s.Sites(ctx, caller, *in))
+		func(ctx context.Context, caller identity.Caller, in *frequencyQuery) (*api.Body[[]AtSite], error) {
+			return api.Reply(s.Sites(ctx, caller, in.Query, in.Scopes))
 		})
 	api.Handle(a, read("getFrequency", "GET variant_frequency/", "How many people carry a variant, at the site and in the community"),
 		func(ctx context.Context, caller identity.Caller, in *frequencyQuery) (*api.Body[Spread], error) {

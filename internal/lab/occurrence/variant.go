@@ -106,14 +106,16 @@ type AtSite struct {
 }
 
 // Sites returns the sites that have a carrier: the caller's, and those that share their counts if it may see them.
-func (s *Service) Sites(ctx context.Context, caller identity.Caller, query Query) ([]AtSite, error) {
+func (s *Service) Sites(ctx context.Context, caller identity.Caller, query Query, scopes Scopes) ([]AtSite, error) {
 	r, err := s.roster(ctx)
 	if err != nil {
 		return nil, err
 	}
 	found, matches, carriers := []AtSite{}, query.matcher(), r.carriers([]string{query.VariantHash})[0]
 	for id, site := range r.sites {
-		if own := id == caller.SiteID; own || site.Shares && r.sites[caller.SiteID].Allowed {
+		own := id == caller.SiteID
+		local, global := own && (scopes.Local || !scopes.Global), site.Shares && r.sites[caller.SiteID].Allowed && (scopes.Global || !scopes.Local)
+		if (local || global) && cmp.Or(scopes.SiteSlug, site.Slug) == site.Slug {
 			if count := r.group(func(m *member) bool { return m.Site == id && matches(m) }).count(carriers, query.Genotype); count.Carriers > 0 {
 				found = append(found, AtSite{site.Slug, site.Name, own, count})
 			}
@@ -130,13 +132,16 @@ type Occurrence struct {
 }
 
 // Occurrences lists the caller's own analyses that have a variant, newest first.
-func (s *Service) Occurrences(ctx context.Context, caller identity.Caller, query Query, paging api.Paging) (api.List[Occurrence], error) {
+func (s *Service) Occurrences(ctx context.Context, caller identity.Caller, query Query, siteSlug string, paging api.Paging) (api.List[Occurrence], error) {
 	list := api.List[Occurrence]{Results: []Occurrence{}}
 	r, err := s.roster(ctx)
 	if err != nil {
 		return list, err
 	}
-	matches, sites := query.matcher(), caller.Sites()
+	matches, sites := query.matcher(), slices.DeleteFunc(slices.Clone(caller.Sites()), func(id int64) bool { return siteSlug != "" && r.sites[id].Slug != siteSlug })
+	if len(sites) == 0 {
+		return list, problem.NotFound("site")
+	}
 	carriers := slices.DeleteFunc(r.carriers([]string{query.VariantHash})[0], func(c cohort.Carrier) bool {
 		m := &r.members[c.Member]
 		return !slices.Contains(sites, m.Site) || !matches(m) || !hasGenotype(c.Call.Zygosity(m.Male), query.Genotype)

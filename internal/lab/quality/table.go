@@ -26,6 +26,7 @@ type Selection struct {
 	OnlyGeneSet   bool     `json:"only_geneset,omitempty" doc:"Leave out the genes that were sequenced but not ordered"`
 	Incomplete    bool     `json:"only_incomplete,omitempty" doc:"Only rows with a base that cannot be called, and hotspots that are not absent"`
 	Sorting       []string `json:"sorting,omitempty" maxItems:"5" doc:"Columns, each with a minus in front for descending order. Ties stay in genome order"`
+	Ordering      []string `json:"ordering,omitempty" maxItems:"5" doc:"The same, by the name that tables of variants use"`
 }
 
 // PageRequest asks for a page of those rows.
@@ -140,7 +141,7 @@ func (t *table[T]) choose(ctx context.Context, s *Service, a *analysis.Analysis,
 		}
 	}
 	columns := t.columns()
-	for _, name := range slices.Backward(selection.Sorting) {
+	for _, name := range slices.Backward(slices.Concat(selection.Sorting, selection.Ordering)) {
 		name, descending := strings.CutPrefix(name, "-")
 		i := slices.IndexFunc(columns, func(c column) bool { return c.Name == name })
 		if i < 0 {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/variantry/variantry/internal/engine/ingest"
 	"github.com/variantry/variantry/internal/lab/account"
 	"github.com/variantry/variantry/internal/lab/analysis"
 	"github.com/variantry/variantry/internal/lab/cnv"
@@ -163,6 +164,7 @@ func (s *Service) addAnalysis(ctx context.Context, caller identity.Caller, a *an
 		d.Type += "_fastq"
 	}
 	d.Analysis = content.AnalysisOf(*a, version.Number(), chosen.ShowParameters)
+	d.Analysis.Parameters.MinimumDepth = a.Parameters.Thresholds().For(ingest.Caller(d.ImportSummary.Caller)).MinimumDepth
 	d.Analysis.AnnotationTag, d.Analysis.AnnotationName = metadata.AnnotationTag, metadata.Release
 	d.Laboratory, d.Analyst, d.GeneSet.Name = laboratory.Name, content.Analyst{Username: a.CreatedBy, SiteName: laboratory.Name}, a.GeneSetLabel()
 	var setErr error

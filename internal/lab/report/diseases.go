@@ -15,13 +15,18 @@ import (
 // suspicion is what a case says of diseases.
 type suspicion struct {
 	diagnoses []string
-	// fit is above 0 for a disease that explains the signs better than the average one.
+	// fit is above 0 for a disease that is among the best 2% in explaining the signs, and better than the average one.
 	fit func(diseaseID string) float64
 }
 
+func noFit(string) float64 { return 0 }
+
+// apart is the suspicion for a finding that has nothing to do with the reason for the test.
+func (s suspicion) apart() suspicion { return suspicion{s.diagnoses, noFit} }
+
 func (s *Service) suspicionOf(ctx context.Context, a *analysis.Analysis, release *reference.Release) (suspicion, error) {
 	patient, err := s.Analyses.Patient(ctx, a)
-	suspected := suspicion{patient.Diseases, func(string) float64 { return 0 }}
+	suspected := suspicion{patient.Diseases, noFit}
 	if err != nil || len(patient.Observed) == 0 || release.HPOVersion() == "" {
 		return suspected, err
 	}
@@ -30,8 +35,10 @@ func (s *Service) suspicionOf(ctx context.Context, a *analysis.Analysis, release
 		return suspected, err
 	}
 	if match := k.Match(patient.Query); match.Informed() {
+		scores := slices.Sorted(slices.Values(match.DiseaseScores))
+		least := scores[len(scores)*98/100]
 		suspected.fit = func(id string) float64 {
-			if place, described := k.FindDisease(id); described {
+			if place, described := k.FindDisease(id); described && match.DiseaseScores[place] >= least {
 				return max(0, match.DiseaseScores[place])
 			}
 			return 0
@@ -41,7 +48,8 @@ func (s *Service) suspicionOf(ctx context.Context, a *analysis.Analysis, release
 }
 
 // diseases returns those of a finding's gene, the likeliest in this case first: the verdict's condition, a recorded
-// diagnosis, what fits the signs, and then what the genotype is enough for.
+// diagnosis, what fits the signs, and then what the genotype is enough for. A table prints two, so the signs never put the
+// best supported of the last lower than second.
 func (s suspicion) diseases(facts *gene.Facts, f *content.Finding) (diseases []content.Disease) {
 	named := func(d gene.Disease) bool {
 		return gene.SameName(d.Name, f.Condition) || slices.Contains(strings.FieldsFunc(f.Condition, notInID), d.ID)
@@ -60,10 +68,17 @@ func (s suspicion) diseases(facts *gene.Facts, f *content.Finding) (diseases []c
 	if slices.ContainsFunc(known, causal) {
 		known = slices.DeleteFunc(known, func(d gene.Disease) bool { return !causal(d) && !named(d) && !diagnosed(d) })
 	}
-	slices.SortStableFunc(known, func(a, b gene.Disease) int {
-		first := func(has func(gene.Disease) bool) int { return count(has(b)) - count(has(a)) }
-		return cmp.Or(first(named), first(diagnosed), cmp.Compare(s.fit(b.ID), s.fit(a.ID)), first(enough))
-	})
+	by := func(fit func(string) float64) func(a, b gene.Disease) int {
+		return func(a, b gene.Disease) int {
+			first := func(has func(gene.Disease) bool) int { return count(has(b)) - count(has(a)) }
+			return cmp.Or(first(named), first(diagnosed), cmp.Compare(fit(b.ID), fit(a.ID)), first(enough))
+		}
+	}
+	if slices.SortStableFunc(known, by(noFit)); len(known) > 0 {
+		usual := known[0]
+		slices.SortStableFunc(known, by(s.fit))
+		known = slices.Insert(known, 1, usual) // its other place is dropped below
+	}
 	for _, d := range known {
 		if !slices.ContainsFunc(diseases, func(listed content.Disease) bool { return gene.SameName(listed.Name, d.Name) }) {
 			diseases = append(diseases, content.Disease{ID: d.ID, Name: d.Name, Inheritance: slices.Clone(d.Inheritance.Names()), Validity: d.Validity})

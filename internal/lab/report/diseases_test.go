@@ -32,6 +32,8 @@ func TestAFindingsDiseasesAreInTheOrderOfTheCase(t *testing.T) {
 	assert.Equal(t, "Risk", names(plain, content.Finding{Condition: "A risk (OMIM:6)"})[0])
 	assert.Equal(t, "Modified", names(suspicion{[]string{"ORPHA:7"}, plain.fit}, content.Finding{})[0])
 	assert.Equal(t, "Syndrome", names(suspicion{fit: func(id string) float64 { return float64(count(id == "OMIM:3")) }}, content.Finding{})[0])
+	assert.Equal(t, []string{"Anaemia", "Cancer", "Syndrome"}, names(suspicion{fit: func(id string) float64 { return map[string]float64{"OMIM:1": 2, "OMIM:3": 1}[id] }}, content.Finding{Genotype: "het"}),
+		"the signs do not hide the gene's usual disease")
 
 	facts.Diseases = facts.Diseases[3:]
 	assert.Equal(t, []string{"Risk", "Modified"}, names(plain, content.Finding{}), "a gene that causes nothing keeps what is known")

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -114,14 +115,15 @@ func (s *Service) Download(ctx context.Context, caller identity.Caller, v *Versi
 }
 
 // FreezeAndDownload saves any last edits, freezes the version unless it awaits its signature, and returns its PDF.
-func (s *Service) FreezeAndDownload(ctx context.Context, caller identity.Caller, v *Version, seen string, unsaved *content.Edits) (*api.Download, error) {
+func (s *Service) FreezeAndDownload(ctx context.Context, caller identity.Caller, v *Version, seen string, unsaved *api.Patch[content.Edits]) (*api.Download, error) {
 	if unsaved != nil {
 		data, err := s.Data(ctx, caller, v)
 		if err == nil && seen != "" && seen != data.ContentHash {
 			err = errChanged
 		}
-		if err == nil {
-			v, err = s.Update(ctx, caller, v, Changes{Request: Request{Edits: unsaved}})
+		edits, patchErr := unsaved.Over(v.Edits)
+		if err = cmp.Or(err, patchErr); err == nil {
+			v, err = s.Update(ctx, caller, v, Changes{Request: Request{Edits: &edits}})
 		}
 		if seen = ""; err != nil {
 			return nil, err

@@ -42,6 +42,7 @@ func (s *Service) addGenes(ctx context.Context, a *analysis.Analysis, d *Data) e
 				}
 			}
 		}
+		suspected = suspected.apart() // only primary findings are about the signs
 	}
 	d.Genes = map[string]string{}
 	for _, f := range d.Findings() {

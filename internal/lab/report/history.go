@@ -22,6 +22,6 @@ func (s *Service) History(ctx context.Context, a *analysis.Analysis) ([]Event, e
 	err := s.DB.Select(ctx, &events, `
 		SELECT v.number, e.action, u.username, e.created_at
 		FROM audit_events e JOIN report_versions v ON v.id = e.object_id JOIN reports r ON r.id = v.report_id JOIN users u ON u.id = e.actor_id
-		WHERE e.case_id = ? AND e.object_kind = 'report_version' AND r.analysis_id = ? ORDER BY e.id DESC`, a.CaseID, a.ID)
+		WHERE e.case_id = ? AND e.object_kind = 'report_version' AND e.action <> 'viewed' AND r.analysis_id = ? ORDER BY e.id DESC`, a.CaseID, a.ID)
 	return slices.CompactFunc(events, func(a, b Event) bool { return a.Number == b.Number && a.Action == b.Action && a.By == b.By }), err
 }

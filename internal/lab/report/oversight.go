@@ -61,12 +61,36 @@ func (s *Service) tumourOversights(ctx context.Context, a *analysis.Analysis, d 
 	return found, nil
 }
 
+// unknownGenes warns of a mistyped symbol among the genes that a report says were studied.
+func (s *Service) unknownGenes(ctx context.Context, a *analysis.Analysis, d *Data) ([]*problem.Problem, error) {
+	if len(d.GeneSet.Genes) == 0 || d.Kind == content.KindFailed {
+		return nil, nil
+	}
+	release, err := s.Analyses.Release(ctx, a, d.Analysis.AnnotationTag)
+	if err != nil {
+		return nil, err
+	}
+	unknown := slices.DeleteFunc(slices.Clone(d.GeneSet.Genes), func(symbol string) bool {
+		_, known := release.FindGene(symbol)
+		return known
+	})
+	if len(unknown) == 0 {
+		return nil, nil
+	}
+	listed := strings.Join(unknown[:min(len(unknown), mostListed)], ", ")
+	return []*problem.Problem{
+		problem.Conflict("genes_unknown", "Genes that are listed as studied, but that the release does not know: %d, such as %s.", len(unknown), listed).With("number", len(unknown)).With("genes", listed),
+	}, nil
+}
+
+// mostListed is how many names a warning gives.
+const mostListed = 20
+
 func undecided(names []string, total int) []*problem.Problem {
-	const most = 20
 	if total == 0 {
 		return nil
 	}
-	listed := strings.Join(names[:min(len(names), most)], ", ")
+	listed := strings.Join(names[:min(len(names), mostListed)], ", ")
 	return []*problem.Problem{
 		problem.Conflict("candidates_undecided", "Strong candidates that are neither reported nor dismissed: %d, led by %s.", total, listed).With("number", total).With("variants", listed),
 	}

@@ -33,8 +33,9 @@ func (s *Service) preview(ctx context.Context, caller identity.Caller, v *Versio
 	}
 	oversights, err := s.oversights(ctx, a, data)
 	outdated, planErr := s.outdated(ctx, a, data)
-	warnings := slices.Insert(data.Warnings(), 0, append(outdated, oversights...)...)
-	return &Preview{data, layout.Pages(data, issue), data.Obstacles(), warnings}, errors.Join(err, planErr)
+	unknown, genesErr := s.unknownGenes(ctx, a, data)
+	warnings := append([]*problem.Problem{}, slices.Concat(outdated, oversights, data.Warnings(), unknown)...)
+	return &Preview{data, layout.Pages(data, issue), data.Obstacles(), warnings}, errors.Join(err, planErr, genesErr)
 }
 
 // PreviewOf shows the report that a request would start. It stores nothing.

@@ -32,7 +32,7 @@ type exportQuery struct {
 }
 
 type lastEdits struct {
-	Unsaved *content.Edits `json:"unsaved_data,omitempty" doc:"Saved first, in place of the draft's edits"`
+	Unsaved *api.Patch[content.Edits] `json:"unsaved_data,omitempty" doc:"Saved first, over the draft's edits"`
 }
 
 type freezeRequest struct {

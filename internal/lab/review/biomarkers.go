@@ -31,6 +31,8 @@ type Biomarkers struct {
 // BiomarkerRequest names an annotation.
 type BiomarkerRequest struct {
 	AnnotationTag string `json:"annotation_tag,omitempty" doc:"The analysis's current one if it is left out"`
+	Page          int    `json:"page,omitempty" minimum:"1" maximum:"100000000" default:"1"`
+	PageSize      int    `json:"pagesize,omitempty" minimum:"1" maximum:"500" doc:"All if it is left out"`
 }
 
 // Biomarkers returns what was entered for a tumour's case, and what its calls give.
@@ -48,7 +50,11 @@ func (s *Service) Biomarkers(ctx context.Context, a *analysis.Analysis, request 
 		markers = append(markers, Biomarker{Name: somatic.TMB, Known: somatic.TMB, Level: mutations.Burden.level(), Value: &b.Value, Interval: b})
 	}
 	markers = append(markers, enteredBiomarkers(details)...)
-	return &Biomarkers{len(markers), markers, mutations}, nil
+	count := len(markers)
+	if size := request.PageSize; size > 0 {
+		markers = markers[min((request.Page-1)*size, count):min(request.Page*size, count)]
+	}
+	return &Biomarkers{count, markers, mutations}, nil
 }
 
 func enteredBiomarkers(details person.Details) (markers []Biomarker) {

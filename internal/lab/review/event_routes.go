@@ -9,20 +9,22 @@ import (
 	"github.com/variantry/variantry/internal/platform/identity"
 )
 
+var eventPaths = []struct {
+	id, path, what string
+	form           events.Form
+}{
+	{"GermlineCopyNumberVariants", "germline_copy_number_variants", "copy-number variants", events.CopyNumber},
+	{"SomaticCopyNumberVariants", "somatic_copy_number_variants", "copy-number variants", events.CopyNumber},
+	{"StructuralVariants", "structural_variants", "structural variants", events.Structural},
+	{"RepeatVariants", "repeat_variants", "repeats", events.Repeat},
+	{"TargetedCalls", "targeted_caller", "targeted callers' findings", events.Paralog},
+	{"SomaticFusionVariants", "somatic_fusion_variants", "fusions in DNA and in RNA", events.AnyFusion},
+	{"SomaticDNAFusionVariants", "somatic_dna_fusion_variants", "fusions in DNA", events.DNAFusion},
+	{"SomaticRNAFusionVariants", "somatic_rna_fusion_variants", "fusions in RNA", events.Fusion},
+}
+
 func (s *Service) eventRoutes(a *api.API) {
-	for _, table := range []struct {
-		id, path, what string
-		form           events.Form
-	}{
-		{"GermlineCopyNumberVariants", "germline_copy_number_variants", "copy-number variants", events.CopyNumber},
-		{"SomaticCopyNumberVariants", "somatic_copy_number_variants", "copy-number variants", events.CopyNumber},
-		{"StructuralVariants", "structural_variants", "structural variants", events.Structural},
-		{"RepeatVariants", "repeat_variants", "repeats", events.Repeat},
-		{"TargetedCalls", "targeted_caller", "targeted callers' findings", events.Paralog},
-		{"SomaticFusionVariants", "somatic_fusion_variants", "fusions in DNA and in RNA", events.AnyFusion},
-		{"SomaticDNAFusionVariants", "somatic_dna_fusion_variants", "fusions in DNA", events.DNAFusion},
-		{"SomaticRNAFusionVariants", "somatic_rna_fusion_variants", "fusions in RNA", events.Fusion},
-	} {
+	for _, table := range eventPaths {
 		analysis.HandleQuery(s.Analyses, a, "list"+table.id, table.path, "A page of the "+table.what, func(ctx context.Context, found *analysis.Analysis, in EventPageRequest) (*EventPage, error) {
 			return s.EventPage(ctx, found, table.form, in)
 		})

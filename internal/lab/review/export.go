@@ -17,14 +17,14 @@ import (
 	"github.com/variantry/variantry/internal/platform/problem"
 )
 
-// ExportRequest asks for a table as a file. Its filters all hold. Only small variants take a set and the opening filter.
+// ExportRequest asks for a table as a file. Its filters all hold. Only small variants take a set.
 type ExportRequest struct {
 	AnnotationTag  string              `json:"annotation_tag,omitempty"`
 	Format         string              `json:"output_format,omitempty" enum:"xlsx,tsv,csv,vcf" default:"xlsx"`
 	Filter         variantstore.Filter `json:"filter,omitzero"`
 	FilterID       int64               `json:"filter_id,omitempty" doc:"A filter set"`
 	FilterVersion  int                 `json:"filter_version,omitempty" minimum:"0" maximum:"1000000" doc:"That set's version; its newest if it is left out"`
-	InitialFilters bool                `json:"initial_filters,omitempty" doc:"Also apply the opening filter"`
+	InitialFilters bool                `json:"initial_filters,omitempty" doc:"Also apply the opening filter, which only small variants have"`
 	Sorting        []string            `json:"sorting,omitempty" maxItems:"5" doc:"As a page's ordering. A VCF is always in genome order"`
 	FrequencyType  string              `json:"frequency_type,omitempty" enum:"germline,somatic" doc:"If it is given, it must be the analysis's"`
 	AnalysisID     int64               `json:"analysis_id,omitempty" doc:"If it is given, it must be the analysis's"`
@@ -44,10 +44,12 @@ type File struct {
 	Write           func(io.Writer) error
 }
 
+var errNoFilterSet = problem.Invalid("invalid_filter_error", "The filter is not valid: filter sets are for small variants alone.")
+
 // Export prepares a file of the small variants, or of the stored calls of a form.
 func (s *Service) Export(ctx context.Context, caller identity.Caller, a *analysis.Analysis, form events.Form, request ExportRequest) (File, error) {
-	if form != "" && (request.FilterID != 0 || request.InitialFilters) {
-		return File{}, problem.Invalid("invalid_filter_error", "The filter is not valid: this table does not take it.")
+	if form != "" && request.FilterID != 0 {
+		return File{}, errNoFilterSet
 	}
 	return s.exportFile(ctx, caller, a, cmp.Or(string(form), "variants"), &request, func(start Start) error {
 		if form == "" {

@@ -50,13 +50,16 @@ type ExportOptions struct {
 	FrequencyType string `json:"frequency_type,omitempty" enum:"germline,somatic" doc:"If it is given, it must be the analysis's"`
 	AnalysisID    int64  `json:"analysis_id,omitempty" doc:"If it is given, it must be the analysis's"`
 	// FilterID and InitialFilters let one request serve every table.
-	FilterID       int64       `json:"filter_id,omitempty" maximum:"0" minimum:"0" doc:"Filter sets are for variants alone"`
+	FilterID       int64       `json:"filter_id,omitempty" doc:"Refused, because filter sets are for small variants alone"`
 	InitialFilters bool        `json:"initial_filters,omitempty" doc:"Leave out the genes that were not ordered"`
 	Extra          ExportExtra `json:"extra,omitzero"`
 }
 
 // ExportTable prepares a file of such a table.
 func (s *Service) ExportTable(ctx context.Context, caller identity.Caller, a *analysis.Analysis, tag, name string, o ExportOptions, write func(Start) error) (File, error) {
+	if o.FilterID != 0 {
+		return File{}, errNoFilterSet
+	}
 	request := &ExportRequest{AnnotationTag: tag, Format: o.Format, FrequencyType: o.FrequencyType, AnalysisID: o.AnalysisID, Extra: o.Extra}
 	return s.exportFile(ctx, caller, a, name, request, func(start Start) error {
 		return write(func(table export.Table) (rows export.Rows, err error) {

@@ -2,6 +2,7 @@ package review
 
 import (
 	"context"
+	"math"
 
 	"github.com/variantry/variantry/internal/lab/analysis"
 	"github.com/variantry/variantry/internal/platform/api"
@@ -54,8 +55,12 @@ func (s *Service) classificationRoutes(a *api.API) {
 			return api.Reply(s.Calculate(ctx, caller, in.Body))
 		})
 	api.Handle(a, read("listVerdicts", "GET pathogenicity/", "The site's verdicts in force"),
-		func(ctx context.Context, caller identity.Caller, in *api.Paging) (*api.Body[api.List[SiteVerdict]], error) {
-			return api.Reply(s.SiteVerdicts(ctx, caller, *in))
+		func(ctx context.Context, caller identity.Caller, in *verdictsQuery) (*api.Body[api.List[SiteVerdict]], error) {
+			return api.Reply(s.SiteVerdicts(ctx, caller, in.Paging, append(in.Identifiers, in.Hash...)...))
+		})
+	api.Handle(a, read("findVerdicts", "POST pathogenicity/", "Those on more variants than fit in an address"),
+		func(ctx context.Context, caller identity.Caller, in *api.Body[verdictsRequest]) (*api.Body[api.List[SiteVerdict]], error) {
+			return api.Reply(s.SiteVerdicts(ctx, caller, api.Paging{Page: 1, PageSize: math.MaxInt32}, in.Body.Identifiers...))
 		})
 	api.Handle(a, read("getVerdictStats", "GET pathogenicity/stats/", "The site's verdicts by class, and all sites' on some variants"),
 		func(ctx context.Context, caller identity.Caller, in *StatsRequest) (*api.Body[*Stats], error) {
@@ -65,4 +70,14 @@ func (s *Service) classificationRoutes(a *api.API) {
 		func(ctx context.Context, caller identity.Caller, in *api.Body[StatsRequest]) (*api.Body[*Stats], error) {
 			return api.Reply(s.Stats(ctx, caller, in.Body))
 		})
+}
+
+type verdictsQuery struct {
+	api.Paging
+	Identifiers []string `query:"variant_identifiers" maxItems:"500" doc:"Only the verdicts on these hashes"`
+	Hash        []string `query:"variant_hash" maxItems:"1" doc:"The same for one"`
+}
+
+type verdictsRequest struct {
+	Identifiers []string `json:"variant_identifiers" minItems:"1" maxItems:"500" doc:"Variant hashes"`
 }

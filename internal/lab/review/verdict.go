@@ -192,13 +192,17 @@ type SiteVerdict struct {
 }
 
 // SiteVerdicts returns a page of the site's verdicts in force, newest first.
-func (s *Service) SiteVerdicts(ctx context.Context, caller identity.Caller, paging api.Paging) (list api.List[SiteVerdict], err error) {
-	const where = ` WHERE` + inForceAt + ` AND j.variant_hash NOT IN (` + blindTo + `)`
-	if err := s.DB.Get(ctx, &list.Count, `SELECT count(*) FROM verdicts j`+where, caller.SiteID, caller.UserID); err != nil {
+func (s *Service) SiteVerdicts(ctx context.Context, caller identity.Caller, paging api.Paging, hashes ...string) (list api.List[SiteVerdict], err error) {
+	where, args := ` WHERE`+inForceAt+` AND j.variant_hash NOT IN (`+blindTo+`)`, []any{caller.SiteID, caller.UserID}
+	if len(hashes) > 0 {
+		where += ` AND (j.variant_hash IN (?) OR j.variant_hash IN (SELECT twin FROM variant_twins WHERE hash IN (?)))`
+		args = append(args, hashes, hashes)
+	}
+	if err := s.DB.Get(ctx, &list.Count, `SELECT count(*) FROM verdicts j`+where, args...); err != nil {
 		return list, err
 	}
 	var rows []verdictRow
-	err = s.DB.Select(ctx, &rows, selectVerdicts+where+` ORDER BY j.id DESC LIMIT ? OFFSET ?`, caller.SiteID, caller.UserID, paging.PageSize, paging.Offset())
+	err = s.DB.Select(ctx, &rows, selectVerdicts+where+` ORDER BY j.id DESC LIMIT ? OFFSET ?`, append(args, paging.PageSize, paging.Offset())...)
 	list.Results = make([]SiteVerdict, len(rows))
 	for i, row := range rows {
 		key := row.Key.V

@@ -27,7 +27,7 @@ const mostSamples = 10
 // Request names the analyses of one view.
 type Request struct {
 	Analyses string `query:"analysis_id" required:"true" maxLength:"2000" pattern:"^[\\w,-]+$" doc:"Ids or hashes, joined by commas; at most 10"`
-	Type     string `query:"type" doc:"If it is given, the first analysis's type must be this"`
+	Type     string `query:"type" doc:"Ignored: every table of an analysis has the same reads"`
 }
 
 // Track is one sample of a view.
@@ -59,7 +59,7 @@ func (s *Service) open(ctx context.Context, caller identity.Caller, request *Req
 		switch {
 		case err != nil:
 			return nil, err
-		case len(found) == 0 || len(analyses) == 0 && request.Type != "" && request.Type != found[0].SampleType:
+		case len(found) == 0:
 			return nil, problem.NotFound("analysis")
 		case len(analyses) > 0 && found[0].Assembly != analyses[0].Assembly:
 			return nil, problem.Invalid("igv_assembly_error", "The samples of one view must be of one assembly.")

@@ -7,7 +7,10 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"net/url"
 	"reflect"
+	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -54,7 +57,21 @@ func New(mux *http.ServeMux, logger *slog.Logger) *API {
 type exactMux struct{ *http.ServeMux }
 
 func (m exactMux) HandleFunc(pattern string, handler func(http.ResponseWriter, *http.Request)) {
-	m.ServeMux.HandleFunc(pattern+"{$}", handler)
+	m.ServeMux.HandleFunc(pattern+"{$}", func(w http.ResponseWriter, r *http.Request) {
+		joinRepeated(r.URL)
+		handler(w, r)
+	})
+}
+
+// joinRepeated makes a=1&a=2 mean a=1,2. The router would read the first alone.
+func joinRepeated(address *url.URL) {
+	query := address.Query()
+	for name, values := range query {
+		if len(values) > 1 {
+			query.Set(name, strings.Join(values, ","))
+			address.RawQuery = query.Encode()
+		}
+	}
 }
 
 // Route describes one operation.
@@ -126,6 +143,13 @@ var ErrServer = problem.New(http.StatusInternalServerError, "server_error", "The
 // Failure returns what a client is told of an error that is no problem of its own.
 func Failure(err error) *problem.Problem { return cmp.Or(outage.Of(err), ErrServer) }
 
+var exponent = regexp.MustCompile(`\b\d(\.\d+)?e\+\d\d$`)
+
+func inDigits(number string) string {
+	value, _ := strconv.ParseFloat(number, 64)
+	return strconv.FormatFloat(value, 'f', -1, 64)
+}
+
 // routerError words the router's own refusals. It never repeats a value, which could be a password.
 func routerError(status int, message string, causes ...error) huma.StatusError {
 	if status >= http.StatusInternalServerError {
@@ -137,7 +161,7 @@ func routerError(status int, message string, causes ...error) huma.StatusError {
 	var details []string
 	for _, cause := range causes {
 		if detail, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
-			details = append(details, detail.Location+": "+detail.Message)
+			details = append(details, detail.Location+": "+exponent.ReplaceAllStringFunc(detail.Message, inDigits))
 		}
 	}
 	if len(details) > 0 {

@@ -138,7 +138,7 @@ func (s *Service) Open(ctx context.Context, caller identity.Caller, opening Open
 	for _, kind := range []string{"germline", "somatic"} {
 		sites, err := s.Occurrences.Sites(ctx, caller, occurrence.Query{
 			VariantHash: opening.VariantHash, Among: occurrence.Among{GenomeVersion: string(hit.Assembly), AnalysisType: kind, Synthetic: hit.Synthetic},
-		})
+		}, occurrence.Scopes{})
 		if err != nil {
 			return Exchange{}, err
 		}

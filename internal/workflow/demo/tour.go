@@ -3,7 +3,6 @@ package demo
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -13,8 +12,6 @@ import (
 	"github.com/variantry/variantry/internal/lab/analysis"
 	"github.com/variantry/variantry/internal/lab/family"
 	"github.com/variantry/variantry/internal/lab/person"
-	"github.com/variantry/variantry/internal/lab/report"
-	"github.com/variantry/variantry/internal/lab/review"
 	"github.com/variantry/variantry/internal/lab/upload"
 	"github.com/variantry/variantry/internal/platform/identity"
 )
@@ -33,7 +30,7 @@ type files map[string]func(out io.Writer, sample string) error
 
 // add goes backwards through the guide's tour, because lists show the newest first.
 func (t tour) add(ctx context.Context) error {
-	for _, add := range []func(context.Context) error{t.reported, t.negative, t.tumour, t.events, t.trio} {
+	for _, add := range []func(context.Context) error{t.reclassified, t.reported, t.negative, t.tumour, t.events, t.trio, t.reads} {
 		if err := add(ctx); err != nil {
 			return fmt.Errorf("making the demo: %w", err)
 		}
@@ -95,30 +92,21 @@ func (t tour) negative(ctx context.Context) error {
 	return err
 }
 
-func (t tour) reported(ctx context.Context) error {
-	const gene = 27
-	made, err := t.analyse(ctx, "Invented solved case", upload.GermlineVCF, files{"small.vcf.gz": t.smallVariants(14, gene)},
-		t.person("INVENTED-REPORTED", "Invented person 7", "male", 28, gene, "Invented case. Solved by a frameshift in DEMO27. Its report is frozen: open it under Report."))
-	if err != nil {
+// reads adds a case only where the pipeline's tools are installed, and leaves it running for the visitor to watch.
+func (t tour) reads(ctx context.Context) error {
+	const gene = 36
+	if missing := t.Uploads.MissingTools; missing != nil && missing() != nil {
+		return nil
+	}
+	var mates [2]bytes.Buffer
+	if err := t.world.Library(synthetic.Sample{Seed: 16, DiseaseGene: gene}, 80, gene, gene+1, gene+2).Write(&mates[0], &mates[1]); err != nil {
 		return err
 	}
-	a := made[0]
-	page, err := t.Review.Page(ctx, a, review.PageRequest{Ordering: []string{"rank"}, Fields: []string{"variant_hash"}, Page: 1, PageSize: 1})
-	if err != nil {
-		return err
-	}
-	cause := review.Subject{VariantHash: fmt.Sprint(page.Results[0]["variant_hash"])}
-	_, verdictErr := t.Review.SetVerdict(ctx, t.caller, a, review.NewVerdict{
-		Subject: cause, Pathogenicity: "P", Rationale: "An invented verdict: a known frameshift in the gene that fits the signs.",
-	})
-	_, markErr := t.Review.SetMark(ctx, t.caller, a, review.NewMark{Subject: cause, ReportCheckbox: true})
-	draft, err := t.Reports.Draft(ctx, t.caller, a, report.Request{})
-	if err = errors.Join(verdictErr, markErr, err); err != nil {
-		return err
-	}
-	if _, err = t.Reports.Freeze(ctx, t.caller, draft, ""); err == nil {
-		_, err = t.Analyses.Resolve(ctx, t.caller, analysis.Resolution{Inspected: analysis.Inspected{SMAHash: a.Hash}, ComingTo: "diagnosed"})
-	}
+	c := t.person("INVENTED-READS", "Invented person 9", "male", 7, gene,
+		"Invented case. A panel of three genes, from FASTQ. Open the frameshift in DEMO36 to see its reads, and look at Quality and Coverage.")
+	_, err := t.submit(ctx, "Invented reads", upload.Germline, map[string][]byte{
+		c.SampleName + "_S1_L001_R1_001.fastq.gz": mates[0].Bytes(), c.SampleName + "_S1_L001_R2_001.fastq.gz": mates[1].Bytes(),
+	}, c)
 	return err
 }
 
@@ -141,20 +129,15 @@ func (t tour) person(sample, name, sex string, age, gene int, reason string) ana
 
 // analyse uploads a run, and returns its finished analyses in the order of the cases.
 func (t tour) analyse(ctx context.Context, run string, kind upload.Type, content files, cases ...analysis.Case) ([]*analysis.Analysis, error) {
-	started, err := t.Uploads.Start(ctx, t.caller, upload.Request{RunName: run, AnalysisType: kind, GenomeVersion: string(synthetic.Assembly)})
-	if err != nil {
-		return nil, err
-	}
+	written := map[string][]byte{}
 	for ending, write := range content {
 		var file bytes.Buffer
 		if err := write(&file, cases[0].SampleName); err != nil {
 			return nil, err
 		}
-		if _, err := t.Uploads.Store(ctx, t.caller, started.ID, cases[0].SampleName+"."+ending, file.Bytes()); err != nil {
-			return nil, err
-		}
+		written[cases[0].SampleName+"."+ending] = file.Bytes()
 	}
-	queued, err := t.Analyses.Submit(ctx, t.caller, started.ID, analysis.Submission{Cases: cases})
+	queued, err := t.submit(ctx, run, kind, written, cases...)
 	made := make([]*analysis.Analysis, len(cases))
 	for _, a := range queued {
 		for i := 0; i < len(cases) && err == nil; i++ {
@@ -164,6 +147,19 @@ func (t tour) analyse(ctx context.Context, run string, kind upload.Type, content
 		}
 	}
 	return made, err
+}
+
+func (t tour) submit(ctx context.Context, run string, kind upload.Type, content map[string][]byte, cases ...analysis.Case) ([]analysis.Analysis, error) {
+	started, err := t.Uploads.Start(ctx, t.caller, upload.Request{RunName: run, AnalysisType: kind, GenomeVersion: string(synthetic.Assembly)})
+	if err != nil {
+		return nil, err
+	}
+	for name, file := range content {
+		if _, err := t.Uploads.Store(ctx, t.caller, started.ID, name, file); err != nil {
+			return nil, err
+		}
+	}
+	return t.Analyses.Submit(ctx, t.caller, started.ID, analysis.Submission{Cases: cases})
 }
 
 func (t tour) await(ctx context.Context, hash string) (*analysis.Analysis, error) {

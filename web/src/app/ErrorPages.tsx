@@ -1,7 +1,8 @@
 import { Button, Center } from "@mantine/core";
 import { IconAlertTriangle, IconLock, IconMapOff } from "@tabler/icons-react";
 import { useTranslation } from "react-i18next";
-import { Link, useRouteError } from "react-router";
+import { Link, Navigate, useLocation, useRouteError } from "react-router";
+import { statusOf } from "@/lib/api/problem";
 import { errorText } from "@/lib/i18n";
 import { Empty } from "@/ui/Empty";
 
@@ -31,6 +32,8 @@ export const NotFoundPage = () => <DeadEnd name="notFound" icon={IconMapOff} />;
 export function BrokenPage() {
   const { t } = useTranslation();
   const error = useRouteError();
+  const { pathname } = useLocation();
+  if (statusOf(error) === 404) return pathname === "/404" ? <NotFoundPage /> : <Navigate to="/404" replace />;
   const text = error instanceof ChunkLoadError || failedImports.has(error) ? t("errorPage.chunk") : errorText(error);
   return (
     <Center component="main" h="100dvh">

@@ -2,7 +2,7 @@ import { Group, Tabs, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { lazy, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { useParams } from "react-router";
+import { Navigate, useLocation, useParams } from "react-router";
 import { InspectionControls } from "@/features/analysis/inspection/Controls";
 import { Origin } from "@/features/analysis/Origin";
 import { Progress } from "@/features/analysis/Progress";
@@ -26,7 +26,7 @@ import { Variants } from "@/features/review/Variants";
 import { AskSupport } from "@/features/ticket/AskSupport";
 import { WithViewer } from "@/features/viewer/WithViewer";
 import { useAddress } from "@/lib/address";
-import { runPath } from "@/lib/paths";
+import { analysisPath, runPath } from "@/lib/paths";
 import { useSite } from "@/lib/session";
 import { Loaded } from "@/ui/Loaded";
 import { Page } from "@/ui/Page";
@@ -80,10 +80,15 @@ const GRAVE_WARNINGS = [
 
 export default function SamplePage() {
   const { hash = "", tag = "" } = useParams();
+  const { pathname, search } = useLocation();
   // The key keeps anything of one case from staying on screen when another opens.
   return (
     <Loaded key={hash + tag} query={useQuery(analysisQuery(hash))}>
-      {(analysis) => <Sample analysis={{ ...analysis, annotation_tag: tag }} />}
+      {(stored) => {
+        const analysis = { ...stored, annotation_tag: tag };
+        if (pathname.includes(`/${analysis.sample_type}/`)) return <Sample analysis={analysis} />;
+        return <Navigate to={analysisPath(analysis) + search} replace />; // the title follows the address
+      }}
     </Loaded>
   );
 }

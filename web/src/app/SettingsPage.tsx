@@ -16,6 +16,7 @@ import { Releases } from "@/features/site/Releases";
 import { SiteSettings } from "@/features/site/SiteSettings";
 import { CommunityAccess, Sharing } from "@/features/variant/occurrence/CommunitySettings";
 import { useCan } from "@/lib/session";
+import { Contents } from "@/ui/Contents";
 import { Page } from "@/ui/Page";
 
 export default function SettingsPage() {
@@ -26,22 +27,24 @@ export default function SettingsPage() {
     </Button>
   );
   return (
-    <Page trail={[{ label: t("route.settings") }]} title={t("route.settings")} actions={account} width="narrow">
-      <UserSettings />
-      <TableSettings />
-      {useCan("manage_site") && <SiteSettings />}
-      {useCan("manage_site") && <AnnotationSettings />}
-      {useCan("manage_site") && <ClassificationSettings />}
-      {useCan("manage_site") && <CopyNumberSettings />}
-      {useCan("manage_site") && <ReportSettings />}
-      {useCan("manage_site") && <MachineSettings />}
-      {useCan("manage_site") && <QualityLimits />}
-      {useCan("manage_site") && <Kits />}
-      {useCan("manage_site") && <Sharing />}
-      {useCan("manage_installation") && <CommunityAccess />}
-      <Tokens />
-      <ReferenceBanner />
-      <Releases />
+    <Page trail={[{ label: t("route.settings") }]} title={t("route.settings")} actions={account}>
+      <Contents>
+        <UserSettings />
+        <TableSettings />
+        <Tokens />
+        {useCan("manage_site") && <SiteSettings />}
+        {useCan("manage_site") && <AnnotationSettings />}
+        {useCan("manage_site") && <ClassificationSettings />}
+        {useCan("manage_site") && <CopyNumberSettings />}
+        {useCan("manage_site") && <ReportSettings />}
+        {useCan("manage_site") && <MachineSettings />}
+        {useCan("manage_site") && <QualityLimits />}
+        {useCan("manage_site") && <Kits />}
+        {useCan("manage_site") && <Sharing />}
+        {useCan("manage_installation") && <CommunityAccess />}
+        <ReferenceBanner />
+        <Releases />
+      </Contents>
     </Page>
   );
 }

@@ -37,7 +37,6 @@ const DESTINATIONS = [
   { to: "/filters", title: "filters", icon: IconFilter },
   { to: "/reports", title: "reports", icon: IconFileText },
   { to: "/statistics", title: "statistics", icon: IconChartBar },
-  { to: "/settings", title: "settings", icon: IconSettings },
 ] as const;
 
 export function Shell() {
@@ -68,6 +67,10 @@ export function Shell() {
         <ReanalysisLink className={classes.link} />
         <TicketsLink className={classes.link} />
         <MessagesLink className={classes.link} />
+        <NavLink to="/settings" className={classes.link}>
+          <IconSettings size={20} aria-hidden />
+          {t("route.settings")}
+        </NavLink>
         {useCan("manage_site") && (
           <NavLink to="/administration" className={classes.link}>
             <IconUsers size={20} aria-hidden />

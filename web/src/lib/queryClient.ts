@@ -1,11 +1,11 @@
 import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
 import { codeOf } from "./api/problem";
-import { noticeSaveError } from "./notices";
+import { noticeError, noticeSaveError } from "./notices";
 
 declare module "@tanstack/react-query" {
   interface Register {
-    /** A mutation that shows its own errors gets no notice. */
-    mutationMeta: { showsErrors?: boolean };
+    /** A mutation that shows its own errors gets no notice. One that is no save says what failed. */
+    mutationMeta: { showsErrors?: boolean; failure?: string };
   }
 }
 
@@ -25,7 +25,10 @@ export const queryClient = new QueryClient({
   queryCache: new QueryCache({ onError: (error) => void endsSession(error) }),
   mutationCache: new MutationCache({
     onError(error, _variables, _result, mutation) {
-      if (!endsSession(error) && !mutation.meta?.showsErrors) noticeSaveError(error);
+      const { showsErrors, failure } = mutation.meta ?? {};
+      if (endsSession(error) || showsErrors) return;
+      if (failure) noticeError(error, failure);
+      else noticeSaveError(error);
     },
   }),
 });

@@ -40,6 +40,9 @@ type EntryEdit struct {
 	Field string  `json:"field,omitempty" enum:"name,identification_number,age_sex,doctor,cancer_name,age,sex,doctor_clinic,file_number,report_date"`
 	Key   string  `json:"key,omitempty" maxLength:"100"`
 	Value *string `json:"value,omitempty" maxLength:"1000" doc:"A fixed entry without one shows the case's"`
+
+	Fixed     bool `json:"fixed,omitempty" doc:"Ignored, so that a report's entries can be sent back"`
+	Removable bool `json:"removable,omitempty" doc:"Ignored too"`
 }
 
 // Passage is a text in place of a drafted one. An empty one prints nothing.
@@ -152,12 +155,12 @@ func (e *Edits) Anchor(d *Data) {
 	}
 }
 
-// GeneEntries reads genes that stand one on a line, or between commas. Each is listed once.
+// GeneEntries reads genes that stand one on a line, or between commas. Each is listed once, whatever its letter case.
 func GeneEntries(text string) (genes []string) {
 	seen := map[string]bool{}
 	for entry := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(",;\r\n\t ", r) }) {
-		if !seen[entry] {
-			seen[entry], genes = true, append(genes, entry)
+		if key := strings.ToUpper(entry); !seen[key] {
+			seen[key], genes = true, append(genes, entry)
 		}
 	}
 	return genes

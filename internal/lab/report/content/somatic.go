@@ -3,6 +3,8 @@ package content
 import (
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 // Somatic is what a report on a tumour adds.
@@ -188,6 +190,15 @@ func (s *Somatic) Cite(known []Publication) {
 		}
 		s.Publications[id] = len(s.References.SortedIDs)
 	}
+}
+
+// Numbers cites some publications by their numbers, as in [3, 4].
+func (s *Somatic) Numbers(ids []string) string {
+	numbers := make([]string, len(ids))
+	for i, id := range ids {
+		numbers[i] = strconv.Itoa(s.Publications[id])
+	}
+	return "[" + strings.Join(numbers, ", ") + "]"
 }
 
 // Analysed counts what was assessed in a tumour.

@@ -30,6 +30,14 @@ func somatic(d *content.Data, w words.Words, t texts) {
 	d.Scope.RNAFusions = true
 	d.Alterations = alterations(t)
 	d.Cite(load[[]content.Publication]("publications.json"))
+
+	// T790M outweighs all of L858R's therapies but the first. Their trials are cited in the drugs' texts.
+	l858r := &d.Alterations[1]
+	for _, therapy := range l858r.L1[1:] {
+		l858r.Overrule(therapy.Drug, "EGFR T790M")
+		d.Drugs[therapy.Drug] += " " + d.Numbers(therapy.Citations)
+	}
+	l858r.L1 = l858r.L1[:1]
 }
 
 func tumourVariants() []content.Finding {

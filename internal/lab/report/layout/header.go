@@ -110,7 +110,7 @@ func (s sheet) tally() (total int, byClass string) {
 
 // leading names the findings of the gravest classes, whatever their size or section. In a tumour the tier comes first.
 func (s sheet) leading() (lines []pdf.Text) {
-	const most = 5
+	const usual, most = 5, 20
 	d := s.data
 	type entry struct {
 		tier, class int
@@ -145,11 +145,14 @@ func (s sheet) leading() (lines []pdf.Text) {
 		}
 		return a.class - b.class
 	})
-	for _, e := range entries {
-		lines = append(lines, text(body, e.line))
+	shown := usual
+	for i, e := range entries {
+		if lines = append(lines, text(body, e.line)); e.class <= slices.Index(classOrder, "LP") && i < most {
+			shown = max(shown, i+1)
+		}
 	}
-	if len(lines) > most+1 {
-		lines = append(lines[:most], text(quiet, s.Say("more", "count", s.Count(len(lines)-most))))
+	if len(lines) > shown+1 {
+		lines = append(lines[:shown], text(quiet, s.Say("more", "count", s.Count(len(lines)-shown))))
 	}
 	if len(lines) > 0 && d.Kind != content.KindNegative {
 		lines[0] = spaced(body, lines[0].Value)
@@ -170,7 +173,11 @@ func (s sheet) state(f content.Finding) string {
 // shortened cuts a name that would swamp a summary. The findings' own sections print it whole.
 func shortened(name string) string {
 	if letters := []rune(name); len(letters) > 60 {
-		return string(letters[:58]) + "…"
+		start := string(letters[:58])
+		if end := strings.LastIndex(start, ", "); end > 0 { // half a symbol could be another gene's
+			start = start[:end+2]
+		}
+		return start + "…"
 	}
 	return name
 }

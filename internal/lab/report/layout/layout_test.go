@@ -118,6 +118,18 @@ func TestThreeHundredVariantsAndVeryLongTexts(t *testing.T) {
 	}
 }
 
+func TestTheResultNamesEveryPathogenicFinding(t *testing.T) {
+	d := example.Data("germline", "en")
+	first := d.Variants[0]
+	d.Variants = nil
+	for i, class := range strings.Fields("VUS VUS P P P P P P LP") {
+		first.GeneSymbol, first.Pathogenicity = fmt.Sprint("GENE", i), class
+		d.Variants = append(d.Variants, first)
+	}
+	result, _, _ := strings.Cut(render(t, "many", d, layout.Issue{})[0], "Case details")
+	assert.Regexp(t, `GENE2.*GENE8.*and 2 more`, result)
+}
+
 func TestEverySectionShowsItsDataOrSaysThatThereIsNone(t *testing.T) {
 	d, w := example.Data("germline", "en"), words.In("en")
 	var all []content.Section

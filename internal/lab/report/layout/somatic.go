@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/variantry/variantry/internal/format/pdf"
@@ -130,11 +129,7 @@ func (s sheet) citations(ids []string) string {
 	} else if !s.data.Shows(content.SomaticLiterature) {
 		return "[PMID " + strings.Join(ids, ", ") + "]"
 	}
-	numbers := make([]string, len(ids))
-	for i, id := range ids {
-		numbers[i] = strconv.Itoa(s.data.Publications[id])
-	}
-	return "[" + strings.Join(numbers, ", ") + "]"
+	return s.data.Numbers(ids)
 }
 
 // biomarkerLines is for the result: a biomarker can guide therapy where no alteration does.

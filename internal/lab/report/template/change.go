@@ -7,8 +7,11 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"github.com/variantry/variantry/internal/lab/report/content"
 	"github.com/variantry/variantry/internal/lab/report/words"
+	"github.com/variantry/variantry/internal/platform/api"
 	"github.com/variantry/variantry/internal/platform/audit"
 	"github.com/variantry/variantry/internal/platform/database"
 	"github.com/variantry/variantry/internal/platform/identity"
@@ -23,9 +26,14 @@ type Form struct {
 	Lang       string             `json:"lang,omitempty" enum:"en,tr,de,vi,it,es"`
 	Theme      int                `json:"theme,omitempty" minimum:"1" maximum:"4"`
 	Default    *bool              `json:"default,omitempty"`
-	Data       *Texts             `json:"template_data,omitempty"`
+	Data       *api.Patch[Texts]  `json:"template_data,omitempty"`
 	Columns    *[]content.Column  `json:"variant_columns,omitempty" maxItems:"100"`
 	Components *[]content.Section `json:"components,omitempty" maxItems:"60"`
+}
+
+// TransformSchema lets a template that was read be sent back.
+func (Form) TransformSchema(r huma.Registry, schema *huma.Schema) *huma.Schema {
+	return api.IgnoreRestOf[Template](r, schema)
 }
 
 // changed returns a template with valid changes made.
@@ -35,8 +43,10 @@ func (s *Service) changed(ctx context.Context, caller identity.Caller, t Templat
 		t.Type, t.Design = family, Defaults(family, lang)
 	}
 	t.Name, t.Default = strings.TrimSpace(*cmp.Or(c.Name, &t.Name)), *cmp.Or(c.Default, &t.Default)
-	t.Theme, t.Data = cmp.Or(c.Theme, t.Theme), *cmp.Or(c.Data, &t.Data)
-	if t.Name == "" {
+	texts, err := c.Data.Over(t.Data)
+	if t.Theme, t.Data = cmp.Or(c.Theme, t.Theme), texts; err != nil {
+		return t, err
+	} else if t.Name == "" {
 		return t, problem.Invalid("template_name_error", "A template needs a name.")
 	}
 	keys, columnErr := content.CheckColumns(*cmp.Or(c.Columns, &t.Columns))

@@ -56,6 +56,10 @@ var builtIns = []builtIn{
 	{"somatic", "Somatic", Somatic, []string{
 		content.CaseDetails, content.AlterationSummary, content.Variants, content.GeneDetails, content.DrugDetails, content.SomaticLiterature, content.Parameters,
 	}},
+	{"somatic_full", "Full somatic", Somatic, []string{
+		content.CaseDetails, content.AlterationSummary, content.Variants, content.GeneDetails, content.DrugDetails, content.QualityControl,
+		content.SomaticLiterature, content.MethodAndLimits, content.Parameters,
+	}},
 }
 
 func (b builtIn) design(lang string) Design {

@@ -24,7 +24,7 @@ type Template struct {
 	Name       string        `json:"name"`
 	Type       string        `json:"type" db:"family" enum:"germline,somatic"`
 	Default    bool          `json:"default" db:"is_default" doc:"New reports of its type start with it"`
-	BuiltIn    *string       `json:"built_in" db:"built_in" doc:"germline, germline_short or somatic. Such a template can be copied but not changed"`
+	BuiltIn    *string       `json:"built_in" db:"built_in" doc:"germline, germline_short, somatic or somatic_full. Such a template can be copied but not changed"`
 	Used       bool          `json:"used" doc:"A report was made from it"`
 	CreatedBy  *string       `json:"created_by" db:"created_by"`
 	Created    database.Time `json:"creation_timestamp" db:"created_at"`

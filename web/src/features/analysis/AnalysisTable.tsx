@@ -19,13 +19,13 @@ function Name({ analysis }: { analysis: Analysis }) {
         <Anchor component={Link} to={analysisPath(analysis)} fw={600} title={analysis.sample_name} {...clipped}>
           {analysis.sample_name}
         </Anchor>
-        {analysis.synthetic && <InventedTag />}
         {ofSubSite && <Tag tone="accent">{analysis.site_slug}</Tag>}
       </Group>
-      <Group gap={4} mt={analysis.tags?.length ? 3 : 0}>
+      <Group gap={4} mt={analysis.synthetic || analysis.tags?.length ? 3 : 0}>
         <Text size="xs" c="dimmed" mr={4} title={analysis.case_id} {...clipped}>
           {analysis.case_id}
         </Text>
+        {analysis.synthetic && <InventedTag />}
         {analysis.tags?.map((tag) => (
           <Tag key={tag}>{tag}</Tag>
         ))}

@@ -2,6 +2,7 @@ import { NativeSelect, Text, TextInput } from "@mantine/core";
 import { useTranslation } from "react-i18next";
 import classes from "./Classification.module.css";
 import { reasonFault } from "./changes";
+import { StrengthMark } from "./StrengthMark";
 
 interface Change<Code, Strength> {
   code: Code;
@@ -46,6 +47,8 @@ export function CodeRow<Code extends string, Strength extends string>(props: Pro
       </div>
       <NativeSelect
         size="xs"
+        leftSection={<StrengthMark strength={current ?? ""} benign={benign} />}
+        leftSectionWidth={22}
         aria-label={t("calculator.strengthOf", { code })}
         disabled={props.disabled}
         styles={{ input: { fontWeight: current === "none" ? 400 : 650 } }}

@@ -7,6 +7,7 @@ import { CaseEvidence } from "./CaseEvidence";
 import classes from "./Classification.module.css";
 import type { Calculation, Criterion, Explanation } from "./queries";
 import { Result } from "./Result";
+import { StrengthMark } from "./StrengthMark";
 import { usePointsText, useReasonText } from "./words";
 
 function Answers({ criteria, counted }: { criteria: Criterion[]; counted: Calculation["counted"] }) {
@@ -29,6 +30,7 @@ function Answers({ criteria, counted }: { criteria: Criterion[]; counted: Calcul
           <Fragment key={code}>
             <dt>
               <Tag tone={points ? (benign ? "teal" : "orange") : "neutral"} title={t(`acmgCode.${code}`)}>
+                {points ? <StrengthMark strength={strength ?? ""} benign={benign} /> : null}
                 {code}
               </Tag>
             </dt>

@@ -5,6 +5,7 @@ import { Tag } from "@/ui/Tag";
 import tones from "@/ui/tones.module.css";
 import classes from "./Classification.module.css";
 import type { Calculation } from "./queries";
+import { StrengthMark } from "./StrengthMark";
 import { usePointsText } from "./words";
 
 /** How many whole points of the bar each class takes. The outer two go on without end. */
@@ -17,9 +18,11 @@ const ZONES = [
 ] as const;
 const [LOWEST, HIGHEST] = [-10, 13];
 
-function PointsBar({ calculation: { acmg, acmg_points: points } }: { calculation: Calculation }) {
+function PointsBar({ calculation: { acmg, acmg_points: points, class_change: change } }: { calculation: Calculation }) {
   const { t } = useTranslation();
-  const place = (Math.min(Math.max(points, LOWEST), HIGHEST) - LOWEST + 0.5) / (HIGHEST - LOWEST + 1);
+  const place =
+    (Math.min(Math.max(change === "stands_alone" ? LOWEST : points, LOWEST), HIGHEST) - LOWEST + 0.5) /
+    (HIGHEST - LOWEST + 1);
   return (
     <div className={classes.bar} role="img" aria-label={t("acmg.bar", { points })}>
       {ZONES.map(([name, width]) => (
@@ -50,8 +53,11 @@ export function Result({ calculation, codes }: { calculation: Calculation; codes
         <Text fw={600}>{t("acmg.points", { count: Math.abs(points), points: pointsText(points) })}</Text>
         {codes && (
           <Group gap={4}>
-            {counted.map(({ notation, points }) => (
-              <Tag key={notation}>{`${notation} ${pointsText(points)}`}</Tag>
+            {counted.map(({ notation, points, strength }) => (
+              <Tag key={notation}>
+                <StrengthMark strength={strength} benign={points < 0} />
+                {`${notation} ${pointsText(points)}`}
+              </Tag>
             ))}
           </Group>
         )}

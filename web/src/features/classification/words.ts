@@ -27,6 +27,7 @@ export function useReasonText() {
     const replace = Object.fromEntries(
       Object.entries(values).map(([name, value]) => [name, text(name, value, values)]),
     );
+    replace.clinvar_id ||= "–";
     return reasons.map((reason) => t(`acmgReason.${reason}`, { defaultValue: reason, replace })).join(" ");
   };
 }

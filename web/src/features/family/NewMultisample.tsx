@@ -6,7 +6,7 @@ import { useTranslation } from "react-i18next";
 import { type Analysis, below } from "@/features/analysis/queries";
 import { api, body, type Schemas } from "@/lib/api/client";
 import { base64 } from "@/lib/base64";
-import { errorText } from "@/lib/i18n";
+import { saveErrorText } from "@/lib/notices";
 import { Loaded } from "@/ui/Loaded";
 import { Notice } from "@/ui/Notice";
 import { Window } from "@/ui/Window";
@@ -158,7 +158,7 @@ function Form({ analysis, limits, onMade, onClose }: Props & { limits: Schemas["
       {Boolean(ped.data?.missing.length) && (
         <Notice tone="warning">{t("multisample.pedMissing", { names: ped.data?.missing.join(", ") })}</Notice>
       )}
-      {error && <Notice tone="danger">{errorText(error)}</Notice>}
+      {error && <Notice tone="danger">{saveErrorText(error)}</Notice>}
       <Group justify="flex-end" gap="xs">
         <Button variant="default" onClick={onClose}>
           {t("multisample.cancel")}

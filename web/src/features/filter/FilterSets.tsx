@@ -67,7 +67,7 @@ export function FilterSets() {
   );
   return (
     <Card title={t("filterSet.title")} hint={t("filterSet.hint")} actions={actions} flush>
-      <Loaded query={query}>
+      <Loaded query={query} failure={t("filterSet.fetchError")}>
         {(sets) => (
           <List
             label={t("filterSet.title")}

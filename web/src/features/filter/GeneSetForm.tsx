@@ -6,9 +6,8 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { api, body, type Schemas } from "@/lib/api/client";
 import { base64 } from "@/lib/base64";
-import { errorText } from "@/lib/i18n";
 import { atMost } from "@/lib/limits";
-import { noticeSuccess } from "@/lib/notices";
+import { noticeSuccess, saveErrorText } from "@/lib/notices";
 import { Notice } from "@/ui/Notice";
 import { Folded, Resolution } from "./GeneList";
 import { GeneSearch } from "./GeneSearch";
@@ -112,7 +111,7 @@ export function GeneSetForm({ editing, onEnd }: Props) {
             <Folded>{t("geneSet.noTranscript", { names: read.no_transcript.join(", ") })}</Folded>
           </Notice>
         )}
-        {error && <Notice tone="danger">{errorText(error)}</Notice>}
+        {error && <Notice tone="danger">{saveErrorText(error)}</Notice>}
         <Group gap="xs" mt="xs">
           <Text c="dimmed" role="status" mr="auto">
             {read && t("geneSet.count", { count: read.genes.length })}

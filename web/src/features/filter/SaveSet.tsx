@@ -3,9 +3,8 @@ import { useForm } from "@mantine/form";
 import { useTranslation } from "react-i18next";
 import { api, body } from "@/lib/api/client";
 import { codeOf } from "@/lib/api/problem";
-import { errorText } from "@/lib/i18n";
 import { atMost } from "@/lib/limits";
-import { noticeSuccess } from "@/lib/notices";
+import { noticeSuccess, saveErrorText } from "@/lib/notices";
 import { Notice } from "@/ui/Notice";
 import { Window } from "@/ui/Window";
 import { type AnalysisType, type Filter, type FilterSet, useSetChange } from "./queries";
@@ -68,7 +67,7 @@ export function SaveSet({ type, filter, name = "", onSaved, onClose }: Props) {
             {...form.getInputProps("is_default", { type: "checkbox" })}
           />
           {save.error && (
-            <Notice tone="danger">{exists ? t("filterSet.overrideQuestion") : errorText(save.error)}</Notice>
+            <Notice tone="danger">{exists ? t("filterSet.overrideQuestion") : saveErrorText(save.error)}</Notice>
           )}
           <Group justify="flex-end" gap="xs" mt="xs">
             <Button variant="default" onClick={onClose}>

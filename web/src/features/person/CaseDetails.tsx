@@ -106,7 +106,7 @@ function CaseForm({ analysis, details, onUnsaved }: Props & { details: Details }
     if (name === "secondary_findings_consent")
       return CONSENTS.map((value) => ({ value, label: t(`case.consent.${value}`) }));
     if (name !== "inheritance_mode" && name !== "onset" && name !== "msi") return [];
-    const labels = Object.entries(t(`case.${name}Of`, { returnObjects: true }));
+    const labels = Object.entries(t(name === "onset" ? "onset.period" : `case.${name}Of`, { returnObjects: true }));
     return [{ value: "", label: t("case.notRecorded") }, ...labels.map(([value, label]) => ({ value, label }))];
   };
   function warning(name: Name) {

@@ -48,7 +48,7 @@ export function Onset({ of, value, valueName, onChange }: OnsetProps) {
   const { t, i18n } = useTranslation();
   const data = [
     { value: "", label: t("onset.unknown") },
-    ...Object.entries(PERIODS).map(([id, period]) => ({ value: id, label: t(`onset.${period}`) })),
+    ...Object.entries(PERIODS).map(([id, period]) => ({ value: id, label: t(`onset.period.${period}`) })),
   ];
   const other = value && !(value in PERIODS) ? [{ value, label: valueName ?? ageText(value, i18n.language) }] : [];
   return (

@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 import { type Analysis, below } from "@/features/analysis/queries";
 import { api, body, type Schemas } from "@/lib/api/client";
 import { i18n } from "@/lib/i18n";
-import { noticeError, noticeSuccess } from "./notices";
+import { noticeError, noticeSuccess } from "@/lib/notices";
 
 export type Term = Schemas["PhenotypingTerm"];
 export type Phenotype = Schemas["PhenotypingPhenotype"];
@@ -80,7 +80,8 @@ export function useChange<Input, Result>(analysis: Analysis, send: (input: Input
     meta: { showsErrors: true },
     scope: { id: analysis.hash },
     mutationFn: send,
-    onSuccess: () => noticeSuccess(t("phenotype.saved")),
+    // Terms are entered in quick succession, so their notices take each other's place.
+    onSuccess: () => noticeSuccess(t("phenotype.saved"), "phenotypes"),
     onError: (error) => noticeError(error, t("phenotype.saveError")),
     onSettled: () => cache.invalidateQueries({ queryKey: ["analysis", analysis.hash] }),
   });

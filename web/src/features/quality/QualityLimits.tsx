@@ -65,6 +65,7 @@ function Form({ limits }: { limits: Limits }) {
                 label={t(`quality.bound.${bound}`)}
                 min={0}
                 max={max}
+                allowDecimal={max <= 100} // or 1,000 would be 1
                 hideControls
                 defaultValue={values[family][bound] ?? ""}
                 onChange={(value) =>

@@ -11,7 +11,7 @@ export function ReanalysisLink({ className }: { className?: string }) {
   const open = useQuery(overviewQuery).data?.open_tasks ?? 0;
   return (
     <NavLink to="/reanalysis" className={className}>
-      <Indicator size={16} h={20} label={open} disabled={open === 0} aria-hidden>
+      <Indicator size={16} h={20} offset={{ x: -3, y: 5 }} label={open} disabled={open === 0} aria-hidden>
         <IconRefresh size={20} />
       </Indicator>
       {t("route.reanalysis")}

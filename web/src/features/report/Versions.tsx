@@ -90,7 +90,7 @@ function History({ analysis }: { analysis: Analysis }) {
     queryFn: () => body(api.GET("/api/v1/analyses/{hash}/report_history/", { params: below(analysis) })),
   });
   return (
-    <Loaded query={history}>
+    <Loaded query={history} failure={t("reporting.fetchError")}>
       {(events) => (
         <List
           dense

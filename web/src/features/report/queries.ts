@@ -1,4 +1,4 @@
-import { keepPreviousData, queryOptions, useMutation, useQueryClient } from "@tanstack/react-query";
+import { keepPreviousData, type MutationMeta, queryOptions, useMutation, useQueryClient } from "@tanstack/react-query";
 import { type Analysis, below } from "@/features/analysis/queries";
 import { judgedKey } from "@/features/review/queries";
 import { api, body, type Schemas } from "@/lib/api/client";
@@ -54,11 +54,15 @@ export const startDraft = (analysis: Analysis, request: Schemas["ReportRequest"]
   );
 
 /** A step in a report's life. It refreshes all that shows the report, also if it was refused. */
-export function useStep<Input = void>(analysis: Analysis, step: (input: Input) => Promise<unknown>, quiet = false) {
+export function useStep<Input = void>(
+  analysis: Analysis,
+  step: (input: Input) => Promise<unknown>,
+  meta: MutationMeta = {},
+) {
   const cache = useQueryClient();
   return useMutation({
     mutationFn: step,
-    meta: { showsErrors: quiet },
+    meta,
     async onSettled() {
       await cache.invalidateQueries({ queryKey: versionsQuery(analysis).queryKey });
       void cache.invalidateQueries({ queryKey: [...judgedKey(analysis), "report"] });

@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import { useTranslation } from "react-i18next";
 import type { Analysis } from "@/features/analysis/queries";
 import { WithheldNotice } from "@/features/classification/SecondaryFindings";
 import { FamilyBar } from "@/features/family/FamilyBar";
@@ -34,6 +35,7 @@ import { Sheet } from "./table/Sheet";
 import classes from "./Variants.module.css";
 
 export function Variants({ analysis }: { analysis: Analysis }) {
+  const { t } = useTranslation();
   const type = analysis.sample_type as AnalysisType;
   const queries = {
     opening: useQuery(openingQuery(analysis)),
@@ -45,7 +47,7 @@ export function Variants({ analysis }: { analysis: Analysis }) {
       {(opening) => (
         <Loaded query={queries.fields}>
           {(fields) => (
-            <Loaded query={queries.sets}>
+            <Loaded query={queries.sets} failure={t("filterSet.fetchError")}>
               {(sets) => <Workbench {...{ analysis, type, opening, fields, sets }} />}
             </Loaded>
           )}

@@ -17,6 +17,7 @@ export function NumberFields({ names, draft, errors, onChange }: Props) {
       label={t(`parameter.${name}`)}
       description={t(`parameterHint.${name}`)}
       hideControls
+      trimLeadingZeroesOnBlur={false} // it would also turn 1,000 into 1, which is refused as it stands
       value={draft[name] ?? ""}
       error={errors[name]}
       onChange={(value) => onChange({ [name]: value })}

@@ -11,7 +11,7 @@ export function TicketsLink({ className }: { className?: string }) {
   const unread = useQuery(infoQuery).data?.unread ?? 0;
   return (
     <NavLink to="/tickets" className={className}>
-      <Indicator size={16} h={20} label={unread} disabled={unread === 0} aria-hidden>
+      <Indicator size={16} h={20} offset={{ x: -3, y: 5 }} label={unread} disabled={unread === 0} aria-hidden>
         <IconLifebuoy size={20} />
       </Indicator>
       {t("route.tickets")}

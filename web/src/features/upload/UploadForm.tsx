@@ -44,7 +44,7 @@ export function UploadForm({ offer, resumed }: { offer: Offer; resumed?: Schemas
   const { upload, buckets } = offer;
   const choices = useChoices(offer, resumed);
   const tables = useTables();
-  const { progress, sending, committed, cancel } = useUpload(resumed?.id);
+  const { progress, sending, step, committed, cancel } = useUpload(resumed?.id);
   const files = useFiles({
     upload,
     assembly: choices.assembly,
@@ -138,7 +138,13 @@ export function UploadForm({ offer, resumed }: { offer: Offer; resumed?: Schemas
     </Anchor>
   );
   const partly = sending.isSuccess && !sending.data.cancelled && rows.some(({ file }) => progress.get(file)?.error);
-  const failure = (tried && !busy && obstacle()) || (sending.isError && errorText(sending.error));
+  const failure =
+    (tried && !busy && obstacle()) ||
+    (sending.isError && (
+      <>
+        <b>{t(`upload.failedAt.${step}`)}</b> <span>{errorText(sending.error)}</span>
+      </>
+    ));
   return (
     <Stack ref={form}>
       {absent.length > 0 && <Notice tone="accent">{t("upload.chooseAgain", { names: absent.join(", ") })}</Notice>}

@@ -23,6 +23,7 @@ interface Order {
 export function useUpload(resumedId: number | undefined) {
   const [progress, setProgress] = useState<Map<File, FileProgress>>(new Map());
   const [committed, setCommitted] = useState(false);
+  const [step, setStep] = useState<"starting" | "sending" | "finalizing" | "cancelling">("starting");
   const made = useRef<{ id: number; request: string }>(undefined);
   const passed = useRef(new WeakMap<File, Stored>());
   const controller = useRef(new AbortController());
@@ -104,6 +105,7 @@ export function useUpload(resumedId: number | undefined) {
     const submit = () => body(api.POST("/api/v1/upload/{id}/analyses/", { params, body: { files, cases } }));
     // The server may make the run whatever becomes of this request, so it is too late to cancel.
     setCommitted(true);
+    setStep("finalizing");
     return (await retrying(SEND, submit, signal).finally(() => setCommitted(false)))[0]?.run;
   }
 
@@ -112,7 +114,9 @@ export function useUpload(resumedId: number | undefined) {
     async mutationFn(order: Order) {
       controller.current = new AbortController();
       const { signal } = controller.current;
+      setStep("starting");
       const id = await open(order.request);
+      setStep("sending");
       try {
         return { run: await asActivity(() => send(id, order, signal)), cancelled: false };
       } catch (error) {
@@ -122,6 +126,7 @@ export function useUpload(resumedId: number | undefined) {
           setProgress((all) => new Map([...all].map(([file, each]) => [file, rest(each)])));
           throw error;
         }
+        setStep("cancelling");
         await discard(id).finally(() => {
           made.current = undefined;
           setProgress(new Map(order.rows.map(({ file }) => [file, { phase: "cancelled" }])));
@@ -131,5 +136,5 @@ export function useUpload(resumedId: number | undefined) {
     },
   });
 
-  return { progress, sending, committed, cancel: () => controller.current.abort("cancelled") };
+  return { progress, sending, step, committed, cancel: () => controller.current.abort("cancelled") };
 }

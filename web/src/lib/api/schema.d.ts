@@ -3942,7 +3942,8 @@ export interface paths {
         /** The site's verdicts in force */
         get: operations["listVerdicts"];
         put?: never;
-        post?: never;
+        /** Those on more variants than fit in an address */
+        post: operations["findVerdicts"];
         delete?: never;
         options?: never;
         head?: never;
@@ -6585,6 +6586,11 @@ export interface components {
         AnalysisAssignment: {
             /** @description An id from assignees/, or null for nobody */
             assigned_to?: number | null;
+            /**
+             * @description Also moves it to this state
+             * @enum {string}
+             */
+            coming_to?: "new" | "in_review" | "awaiting_confirmation" | "diagnosed" | "undiagnosed";
             /** @description A day, such as 2030-01-31, or empty for none */
             due_date?: string;
             /**
@@ -6797,6 +6803,8 @@ export interface components {
             sequence_id: number;
         };
         AnalysisResolution: {
+            /** @description Also assigns it */
+            assigned_to?: number | null;
             /** @enum {string} */
             coming_to: "new" | "in_review" | "awaiting_confirmation" | "diagnosed" | "undiagnosed";
             /**
@@ -9911,7 +9919,7 @@ export interface components {
             extra?: components["schemas"]["ReviewExportExtra"];
             /**
              * Format: int64
-             * @description Filter sets are for variants alone
+             * @description Refused, because filter sets are for small variants alone
              */
             filter_id?: number;
             /**
@@ -9927,6 +9935,8 @@ export interface components {
             only_geneset?: boolean;
             /** @description Only rows with a base that cannot be called, and hotspots that are not absent */
             only_incomplete?: boolean;
+            /** @description The same, by the name that tables of variants use */
+            ordering?: string[];
             /**
              * @default xlsx
              * @enum {string}
@@ -10012,6 +10022,8 @@ export interface components {
             only_geneset?: boolean;
             /** @description Only rows with a base that cannot be called, and hotspots that are not absent */
             only_incomplete?: boolean;
+            /** @description The same, by the name that tables of variants use */
+            ordering?: string[];
             /**
              * Format: int64
              * @default 1
@@ -10989,7 +11001,11 @@ export interface components {
         ReportEntryEdit: {
             /** @enum {string} */
             field?: "name" | "identification_number" | "age_sex" | "doctor" | "cancer_name" | "age" | "sex" | "doctor_clinic" | "file_number" | "report_date";
+            /** @description Ignored, so that a report's entries can be sent back */
+            fixed?: boolean;
             key?: string;
+            /** @description Ignored too */
+            removable?: boolean;
             /** @description A fixed entry without one shows the case's */
             value?: string;
         };
@@ -11121,16 +11137,30 @@ export interface components {
             signatories?: components["schemas"]["ReportSignatory"][];
         };
         ReportForm: {
+            /** @description Ignored */
+            readonly built_in?: unknown;
             components?: components["schemas"]["ReportSection"][];
+            /** @description Ignored */
+            readonly created_by?: unknown;
+            /** @description Ignored */
+            readonly creation_timestamp?: unknown;
             default?: boolean;
+            /** @description Ignored */
+            readonly id?: unknown;
             /** @enum {string} */
             lang?: "en" | "tr" | "de" | "vi" | "it" | "es";
+            /** @description Ignored */
+            readonly lastmod_timestamp?: unknown;
+            /** @description Ignored */
+            readonly modified_by?: unknown;
             name?: string;
             template_data?: components["schemas"]["ReportTexts"];
             /** Format: int64 */
             theme?: number;
             /** @enum {string} */
             type?: "germline" | "somatic";
+            /** @description Ignored */
+            readonly used?: unknown;
             variant_columns?: components["schemas"]["ReportColumn"][];
         };
         ReportFrequency: {
@@ -11211,7 +11241,7 @@ export interface components {
             with: string[];
         };
         ReportLastEdits: {
-            /** @description Saved first, in place of the draft's edits */
+            /** @description Saved first, over the draft's edits */
             unsaved_data?: components["schemas"]["ReportEdits"];
         };
         ReportLookup: {
@@ -11516,7 +11546,7 @@ export interface components {
             target_coverage_c2x: number;
         };
         ReportTemplate: {
-            /** @description germline, germline_short or somatic. Such a template can be copied but not changed */
+            /** @description germline, germline_short, somatic or somatic_full. Such a template can be copied but not changed */
             built_in: string | null;
             /** @description In order, from the header to the footer */
             components: components["schemas"]["ReportSection"][];
@@ -11863,6 +11893,16 @@ export interface components {
         ReviewBiomarkerRequest: {
             /** @description The analysis's current one if it is left out */
             annotation_tag?: string;
+            /**
+             * Format: int64
+             * @default 1
+             */
+            page?: number;
+            /**
+             * Format: int64
+             * @description All if it is left out
+             */
+            pagesize?: number;
         };
         ReviewBiomarkers: {
             /** Format: int64 */
@@ -12216,7 +12256,7 @@ export interface components {
              * @enum {string}
              */
             frequency_type?: "germline" | "somatic";
-            /** @description Also apply the opening filter */
+            /** @description Also apply the opening filter, which only small variants have */
             initial_filters?: boolean;
             /**
              * @default xlsx
@@ -12920,7 +12960,7 @@ export interface components {
              * @description If it is given, it must be the analysis's
              * @enum {string}
              */
-            genome_version?: "hg19" | "hg38";
+            genome_version?: "hg19" | "hg38" | "GRCh37" | "GRCh38";
             /**
              * Format: int64
              * @description Rows only ever gain fields, so there is one version
@@ -12937,8 +12977,11 @@ export interface components {
              * @description The first row, from 0
              */
             open_index?: number;
-            /** @enum {string} */
-            type?: "called_variants";
+            /**
+             * @description A table. An analysis type stands for the small variants
+             * @enum {string}
+             */
+            type?: "called_variants" | "somatic_variants" | "germline_copy_number_variants" | "somatic_copy_number_variants" | "structural_variants" | "repeat_variants" | "targeted_caller" | "somatic_fusion_variants" | "somatic_dna_fusion_variants" | "somatic_rna_fusion_variants" | "germline" | "somatic" | "germline_vcf" | "somatic_vcf" | "germline_gvcf" | "somatic_gvcf";
         };
         ReviewTagged: {
             annotation_tag?: string;
@@ -13021,6 +13064,10 @@ export interface components {
             /** @description Empty if the class was withdrawn */
             pathogenicity: string;
             rationale: string;
+        };
+        ReviewVerdictsRequest: {
+            /** @description Variant hashes */
+            variant_identifiers: string[];
         };
         ReviewWarmth: {
             /** @description False only while the analysis has no variants */
@@ -22854,7 +22901,7 @@ export interface operations {
             query: {
                 /** @description Ids or hashes, joined by commas; at most 10 */
                 analysis_id: string;
-                /** @description If it is given, the first analysis's type must be this */
+                /** @description Ignored: every table of an analysis has the same reads */
                 type?: string;
             };
             header?: never;
@@ -22888,7 +22935,7 @@ export interface operations {
             query: {
                 /** @description Ids or hashes, joined by commas; at most 10 */
                 analysis_id: string;
-                /** @description If it is given, the first analysis's type must be this */
+                /** @description Ignored: every table of an analysis has the same reads */
                 type?: string;
             };
             header?: never;
@@ -23508,6 +23555,12 @@ export interface operations {
                 genotype?: "heterozygous" | "homozygous" | "hemizygous" | "heteroplasmic" | "unknown";
                 /** @description Count invented samples in place of real ones */
                 synthetic?: boolean;
+                /** @description The caller's site */
+                local?: boolean;
+                /** @description The community */
+                global?: boolean;
+                /** @description Counts this site, which must share its counts, in place of the caller's */
+                site_slug?: string;
             };
             header?: never;
             path?: never;
@@ -23823,12 +23876,49 @@ export interface operations {
             query?: {
                 page?: number;
                 pagesize?: number;
+                /** @description Only the verdicts on these hashes */
+                variant_identifiers?: string[];
+                /** @description The same for one */
+                variant_hash?: string[];
             };
             header?: never;
             path?: never;
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListSiteVerdict"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    findVerdicts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReviewVerdictsRequest"];
+            };
+        };
         responses: {
             /** @description OK */
             200: {
@@ -29011,6 +29101,8 @@ export interface operations {
                 genotype?: "heterozygous" | "homozygous" | "hemizygous" | "heteroplasmic" | "unknown";
                 /** @description Count invented samples in place of real ones */
                 synthetic?: boolean;
+                /** @description Only those of the caller's site, or of one of its sub-sites. No other site's are ever listed */
+                site_slug?: string;
                 page?: number;
                 pagesize?: number;
             };

@@ -38,7 +38,7 @@ export function Builder({ analysis, version, unsaved, list }: Props) {
   const [selected, select] = useState(HEADER);
   return (
     <div className={classes.workspace}>
-      <Loaded query={query} inPlace>
+      <Loaded query={query} inPlace failure={t("reporting.fetchError")}>
         {(preview) => {
           if (!preview) return <Nothing analysis={analysis} version={version} draft={draft} list={list} />;
           const { data } = preview;

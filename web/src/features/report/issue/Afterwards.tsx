@@ -26,7 +26,7 @@ export function AmendDialog({ analysis, version, onClose }: StepProps) {
       });
       change({ version: undefined });
     },
-    true,
+    { showsErrors: true },
   );
   return (
     <Dialog
@@ -55,7 +55,7 @@ export function TranslateDialog({ analysis, version, onClose }: StepProps) {
       await startDraft(analysis, { lang, kind: version.kind, template: version.template, edits });
       change({ version: undefined });
     },
-    true,
+    { showsErrors: true },
   );
   return (
     <Dialog
@@ -82,7 +82,7 @@ export function ReleaseDialog({ analysis, version, onClose }: StepProps) {
   const { t } = useTranslation();
   const customers = useQuery(customersQuery);
   const [customer, setCustomer] = useState("");
-  const send = useStep(analysis, () => release(version, Number(customer)), true);
+  const send = useStep(analysis, () => release(version, Number(customer)), { showsErrors: true });
   function onSuccess() {
     noticeSuccess(t("reporting.released"));
     onClose();

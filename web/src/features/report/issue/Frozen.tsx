@@ -81,7 +81,7 @@ export function Frozen({ analysis, version, hasDraft, list }: Props) {
           {list}
           <Record analysis={analysis} version={version} />
         </div>
-        <Loaded query={useQuery(previewQuery(analysis, version))}>
+        <Loaded query={useQuery(previewQuery(analysis, version))} failure={t("reporting.fetchError")}>
           {(preview) =>
             preview?.pages.length ? (
               <Pages pages={preview.pages} lang={version.lang} />

@@ -24,7 +24,7 @@ export function SignDialog({ analysis, version, seen, onClose }: StepProps & { s
         params: of(version),
         body: { password, content_hash: seen.data.content_hash },
       }),
-    true,
+    { showsErrors: true },
   );
   return (
     <Dialog
@@ -56,7 +56,7 @@ export function ReturnDialog({ analysis, version, onClose }: StepProps) {
     analysis,
     () =>
       api.POST("/api/v1/report_versions/{report_version_id}/rejection/", { params: of(version), body: { comment } }),
-    true,
+    { showsErrors: true },
   );
   return (
     <Dialog

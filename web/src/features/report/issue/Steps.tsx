@@ -41,17 +41,21 @@ export function Steps({ analysis, version, preview, settled }: Props) {
       body: { content_hash },
     }),
   );
-  const download = useStep(analysis, async (content_hash: string | undefined) => {
-    const draft = version ?? (await startDraft(analysis));
-    const path = "/api/v1/report_versions/{report_version_id}/download/";
-    const call = content_hash
-      ? api.POST(path, { params: { ...of(draft), query: { content_hash } }, parseAs: "blob" })
-      : api.GET(path, { params: { ...of(draft), query: { draft: true } }, parseAs: "blob" });
-    const unsigned = (await call).response.headers.get("Content-Disposition")?.includes("-DRAFT.pdf");
-    saveFile(await body(call), `${analysis.case_id}-report-v${draft.number}${unsigned ? "-DRAFT" : ""}.pdf`);
-    if (content_hash && unsigned) noticeWarning(t("problem.report_unsigned_error"));
-    else if (content_hash) noticeSuccess(t("reporting.saved"));
-  });
+  const download = useStep(
+    analysis,
+    async (content_hash: string | undefined) => {
+      const draft = version ?? (await startDraft(analysis));
+      const path = "/api/v1/report_versions/{report_version_id}/download/";
+      const call = content_hash
+        ? api.POST(path, { params: { ...of(draft), query: { content_hash } }, parseAs: "blob" })
+        : api.GET(path, { params: { ...of(draft), query: { draft: true } }, parseAs: "blob" });
+      const unsigned = (await call).response.headers.get("Content-Disposition")?.includes("-DRAFT.pdf");
+      saveFile(await body(call), `${analysis.case_id}-report-v${draft.number}${unsigned ? "-DRAFT" : ""}.pdf`);
+      if (content_hash && unsigned) noticeWarning(t("problem.report_unsigned_error"));
+      else if (content_hash) noticeSuccess(t("reporting.saved"));
+    },
+    { failure: t("reporting.downloadError") },
+  );
 
   const final = settled && preview.obstacles.length === 0;
   const mayFreeze = status === "signed" || signOff === false;

@@ -24,7 +24,12 @@ import { idsOf, nameIn, selectable, titled } from "../fields/sections";
 import { optionsQuery, type Section, type Template } from "../queries";
 import { ThemePicker } from "./ThemePicker";
 
-type Values = Required<Schemas["ReportForm"]>;
+type Values = Required<
+  Pick<
+    Schemas["ReportForm"],
+    "name" | "type" | "lang" | "theme" | "default" | "template_data" | "variant_columns" | "components"
+  >
+>;
 
 export function TemplateForm({ initial, stored }: { initial: Values; stored?: Template }) {
   const { t } = useTranslation();

@@ -22,35 +22,35 @@ export function Leads({ analysis }: { analysis: Analysis }) {
   const [, change] = useAddress();
   const query = useQuery(reasonsQuery(analysis, { pagesize: 3 }));
   const uninformed = useQuery(phenotypesQuery(analysis)).data?.every(({ status, doubt }) => status === 0 || doubt);
-  if (query.data?.every(({ scored }) => !scored)) return null;
+  const leading = (reasons: NonNullable<typeof query.data>) =>
+    reasons.filter(({ scored, variant }) => scored && (tumour || variant.tier !== "V"));
+  if (query.data && leading(query.data).length === 0) return null;
   return (
     <section className={classes.leads} aria-label={t("reason.leads")}>
       <Loaded query={query}>
         {(reasons) =>
-          reasons
-            .filter(({ scored }) => scored)
-            .map((reason) => (
-              <UnstyledButton
-                key={reason.variant.variant_hash}
-                className={classes.lead}
-                onClick={() => change({ variant: reason.variant.variant_hash })}
-              >
-                <span className={classes.name}>
-                  <Text span c="dimmed">
-                    {format.number(reason.variant.rank ?? 0)}
-                  </Text>
-                  <Text span fw={600} truncate>
-                    {[reason.variant.gene_symbol, reason.variant.hgvsc ?? reason.variant.variant_id]
-                      .filter(Boolean)
-                      .join(" ")}
-                  </Text>
-                  {tumour ? <AmpTag value={reason.variant.amp_tier} /> : <TierTag tier={reason.variant.tier} />}
-                </span>
-                <Text span size="xs" c="dimmed" className={classes.sentence} title={sentence(reason)}>
-                  {sentence(reason)}
+          leading(reasons).map((reason) => (
+            <UnstyledButton
+              key={reason.variant.variant_hash}
+              className={classes.lead}
+              onClick={() => change({ variant: reason.variant.variant_hash })}
+            >
+              <span className={classes.name}>
+                <Text span c="dimmed">
+                  {format.number(reason.variant.rank ?? 0)}
                 </Text>
-              </UnstyledButton>
-            ))
+                <Text span fw={600} truncate>
+                  {[reason.variant.gene_symbol, reason.variant.hgvsc ?? reason.variant.variant_id]
+                    .filter(Boolean)
+                    .join(" ")}
+                </Text>
+                {tumour ? <AmpTag value={reason.variant.amp_tier} /> : <TierTag tier={reason.variant.tier} />}
+              </span>
+              <Text span size="xs" c="dimmed" className={classes.sentence} title={sentence(reason)}>
+                {sentence(reason)}
+              </Text>
+            </UnstyledButton>
+          ))
         }
       </Loaded>
       {uninformed && !tumour && (

@@ -32,7 +32,9 @@ export function InSample({ analysis, variant }: { analysis: Analysis; variant: V
   const status = data?.frequency_status;
   return (
     <Section title={t("occurrence.title")}>
-      {error && <Notice tone="warning">{statusOf(error) === 500 ? t("occurrence.failed") : errorText(error)}</Notice>}
+      {error && (
+        <Notice tone="warning">{(statusOf(error) ?? 0) >= 500 ? t("occurrence.failed") : errorText(error)}</Notice>
+      )}
       {data?.results[0] && (
         <Counts label={t("occurrence.title")} heading={t("occurrence.others")} rows={scopeRows(data.results[0])} />
       )}
