@@ -98,6 +98,7 @@ func TestReadsAnswerForHotspotsAndViewersUntilTheyAreArchived(t *testing.T) {
 		assert.Equal(l, map[string]string{"DEMO7": "present", "DEMO8": "absent", "DEMO9": "not_covered", "Misplaced": "wrong_reference"}, status)
 		method := ask[report.Data](l.user, "POST "+path+"report_data/", object{"kind": "negative"}).Method.Fixed[0]
 		assert.Regexp(l, `^The reads were processed with bwa \d\S+, .*freebayes \d.*The calls are on`, method)
+		assert.Regexp(l, `Hotspots that could not be assessed: 2 – Misplaced, DEMO9 p\..*Amplicons with too few reads: 1 – DEMO9 Around.*negative_with_dropouts`, l.negative(path))
 		amplicons := ask[api.List[coverage.Region]](l.user, "POST "+path+"pcr_coverage/", object{"only_incomplete": true}).Results
 		require.Len(l, amplicons, 1)
 		assert.Equal(l, []any{"DEMO9", 300}, []any{amplicons[0].Gene, amplicons[0].Uncallable})

@@ -47,6 +47,12 @@ func (l tumourLab) preview(path, kind string) (d *content.Data, text string, und
 	return preview.Data, strings.Join(strings.Fields(text), " "), undecided
 }
 
+func (l tumourLab) warns(path, kind, code string) bool {
+	var preview report.Preview
+	l.call(path+"report_preview/", client.Object{"kind": kind}, &preview)
+	return slices.ContainsFunc(preview.Warnings, func(p *problem.Problem) bool { return p.Code == code })
+}
+
 // keepDrafts writes a report's PDFs to look at, if VARIANTRY_TEST_PDFS names a folder.
 func (l tumourLab) keepDrafts(path, kind string) {
 	folder := os.Getenv("VARIANTRY_TEST_PDFS")
@@ -86,10 +92,8 @@ func TestATumoursReportPassesOverNoDriverAndNamesWhatResists(t *testing.T) {
 	assert.NotRegexp(t, `genetic cause|epeat expansions|0 fusions`, text)
 	l.keepDrafts(path, "negative")
 	for _, msi := range []string{"high", "stable", ""} {
-		var preview report.Preview
 		l.call(path+"patientinfo/", client.Object{"msi": msi}, nil)
-		l.call(path+"report_preview/", client.Object{"kind": "negative"}, &preview)
-		assert.Equal(t, msi == "high", slices.ContainsFunc(preview.Warnings, func(p *problem.Problem) bool { return p.Code == "negative_with_biomarker" }), msi)
+		assert.Equal(t, msi == "high", l.warns(path, "negative", "negative_with_biomarker"), msi)
 	}
 
 	l.call(path+"pathogenicity/", client.Object{"variant_hash": page.Results[intergenic]["variant_hash"], "pathogenicity": "LP"}, nil)
@@ -109,6 +113,11 @@ func TestATumoursReportPassesOverNoDriverAndNamesWhatResists(t *testing.T) {
 	mark(deletion)
 	d, text, _ := l.preview(path, "findings")
 	assert.Regexp(t, `Outweighed by resistance Resistance from EGFR T790M`, text)
+	assert.False(t, l.warns(path, "findings", "resistance_unweighed"))
+	weak := l.analyse("somatic_vcf", "vcf-kit", map[string][]byte{"U.vcf.gz": pairedCalls("chr7 55181378 . C T . weak_evidence | 50,0 / 96,4\n")})
+	l.call(weak+"patientinfo/", client.Object{"tumour_type": "LUAD"}, nil)
+	l.call(weak+"report_checkbox/", resister, nil)
+	assert.True(t, l.warns(weak, "findings", "resistance_unweighed"), "a failed call outweighs no therapy")
 	require.Len(t, d.Alterations, 3)
 	for _, a := range d.Alterations {
 		for _, resisted := range append(a.R1, a.R2...) {

@@ -95,10 +95,11 @@ func (w *work) callChunk(ctx context.Context, number int, c *chunk) error {
 			return err
 		}
 	}
-	counter, err := w.countListed(ctx, rules, c, w.own(chunkFile(number, "listed.bed")))
+	counter, err := w.countListed(ctx, rules, c, sites, w.own(chunkFile(number, "listed.bed")))
 	if err != nil {
 		return err
 	}
+	counter.Reweigh(sites)
 	sites = append(sites, counter.Sites(sites)...)
 	calls.Sort(sites)
 	return w.create(w.own(chunkFile(number, "txt")), func(out io.Writer) error {
@@ -112,8 +113,8 @@ func (w *work) callChunk(ctx context.Context, number int, c *chunk) error {
 	})
 }
 
-// countListed counts the reads of the chunk's hotspots and known pathogenic alleles.
-func (w *work) countListed(ctx context.Context, rules calls.Rules, c *chunk, bed string) (*calls.Counter, error) {
+// countListed counts the reads of the chunk's hotspots and known pathogenic alleles, and of the calls that only just pass.
+func (w *work) countListed(ctx context.Context, rules calls.Rules, c *chunk, called []calls.Site, bed string) (*calls.Counter, error) {
 	var others []genome.Allele
 	hotspotRegions := merged(w.Job.HotspotRegions)
 	for _, s := range c.Spans {
@@ -134,7 +135,7 @@ func (w *work) countListed(ctx context.Context, rules calls.Rules, c *chunk, bed
 		}
 	}
 	elsewhere := func(a genome.Allele) bool { return !c.keeps(a.Contig, a.Position) }
-	counter := rules.NewCounter(slices.DeleteFunc(slices.Clone(w.Job.Hotspots), elsewhere), slices.DeleteFunc(others, elsewhere))
+	counter := rules.NewCounter(slices.DeleteFunc(slices.Clone(w.Job.Hotspots), elsewhere), slices.DeleteFunc(others, elsewhere), called)
 	var windows []Region
 	counter.Windows(func(contig genome.Contig, start, end int) { windows = append(windows, Region{contig, start, end}) })
 	spans := w.onPieces(merged(windows))

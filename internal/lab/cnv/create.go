@@ -60,6 +60,21 @@ func checkCounts(samples []Candidate) error {
 	return problem.Invalid("cnv_read_counts_error", "The read counts differ too much. Deselect: %s.", strings.Join(names, ", ")).With("samples", strings.Join(names, ", "))
 }
 
+// batch is what the samples of a CNV analysis have in common.
+type batch struct {
+	kit, sampleType string
+	site            int64
+	synthetic       bool
+}
+
+func batchOf(a analysis.Analysis) batch {
+	b := batch{sampleType: a.SampleType, site: a.SiteID, synthetic: a.Synthetic}
+	if a.Kit != nil {
+		b.kit = a.Kit.Slug
+	}
+	return b
+}
+
 func (s *Service) check(ctx context.Context, analyses []analysis.Analysis) error {
 	if len(analyses) < MinSamples || len(analyses) > MaxSamples {
 		return problem.Invalid("cnv_size_error", "A CNV analysis takes %d to %d samples.", MinSamples, MaxSamples).With("min", MinSamples).With("max", MaxSamples)
@@ -68,21 +83,25 @@ func (s *Service) check(ctx context.Context, analyses []analysis.Analysis) error
 	if err != nil {
 		return err
 	}
-	first, names := &analyses[0], map[string]bool{}
+	alike, names := map[batch]int{}, map[string]bool{}
+	for _, a := range analyses {
+		alike[batchOf(a)]++
+	}
+	usual := batchOf(slices.MaxFunc(analyses, func(a, b analysis.Analysis) int { return alike[batchOf(a)] - alike[batchOf(b)] }))
 	for i, a := range analyses {
 		switch {
 		case samples[i].Refusal != nil:
 			return samples[i].Refusal
+		case batchOf(a) != usual:
+			return problem.Invalid("cnv_mixed_error", "%s is not of the same kit and type as the other samples.", a.SampleName).With("sample", a.SampleName)
 		case a.Kit == nil:
 			return errKit
-		case a.Kit.Slug != first.Kit.Slug || a.SampleType != first.SampleType || a.SiteID != first.SiteID || a.Synthetic != first.Synthetic:
-			return problem.Invalid("cnv_mixed_error", "%s is not of the same kit and type as the other samples.", a.SampleName).With("sample", a.SampleName)
 		case names[database.Fold(a.SampleName)]:
 			return problem.Invalid("cnv_same_name_error", "Several samples are named %s. Deselect all but one of them.", a.SampleName).With("sample", a.SampleName)
 		}
 		names[database.Fold(a.SampleName)] = true
 	}
-	if _, err := s.CheckKit(ctx, first.SiteID, first.Kit.Slug); err != nil {
+	if _, err := s.CheckKit(ctx, usual.site, usual.kit); err != nil {
 		return err
 	}
 	return checkCounts(samples)

@@ -35,7 +35,7 @@ type Hotspot struct {
 	AltDepth *int     `json:"alt_depth" parquet:"alt_depth,optional"`
 	Fraction *float64 `json:"fraction" parquet:"fraction,optional"`
 	Tumours  *int     `json:"tumours" parquet:"tumours,optional" doc:"For one of the release's, the tumours in which Cancer Hotspots has it altered"`
-	Limit    *float64 `json:"detection_limit" parquet:"detection_limit,optional" doc:"For an absent one, the fraction that gives three reads 19 times in 20 at this depth"`
+	Limit    *float64 `json:"detection_limit" parquet:"detection_limit,optional" doc:"For an absent one, the fraction that gives three fragments 19 times in 20 at this depth"`
 }
 
 // hotspotStatuses is in the order of the attention that they need.
@@ -234,20 +234,28 @@ func (m *Measuring) countedEarlier(ctx context.Context) (map[spot]Hotspot, error
 	return counted, err
 }
 
-// settle asks more depth of a tumour, whose variants can be in few of its reads.
+// depthToExclude asks more of a tumour, whose variants can be in few of its reads.
+func (m *Measured) depthToExclude(a *analysis.Analysis) int {
+	if a.Type().IsSomatic() {
+		return max(m.MinimumDepth, a.Parameters.ConfidentDepth)
+	}
+	return m.MinimumDepth
+}
+
 func (m *Measuring) settle(row *Hotspot, depths coverage.Depths) {
 	// threeReads is the mean of a Poisson count that is three or more 19 times in 20.
 	const tellingReads, threeReads = 3, 6.3
-	needed, floor := m.measured.MinimumDepth, min(m.analysis.Parameters.MinimumPercent/200, 0.05)
-	if m.analysis.Type().IsSomatic() {
-		needed = max(needed, m.analysis.Parameters.ConfidentDepth)
-	}
+	needed, floor := m.measured.depthToExclude(m.analysis), min(m.analysis.Parameters.MinimumPercent/200, 0.05)
 	switch {
 	case row.Fraction != nil && *row.AltDepth >= tellingReads && *row.Fraction >= floor:
 		row.Status = "inconclusive"
 	case depths.Uncallable > 0 || row.Depth == nil || *row.Depth < needed:
 		row.Status = "not_covered"
 	default:
-		row.Status, row.Limit = "absent", new(min(threeReads/float64(*row.Depth), 1))
+		fragments := float64(*row.Depth)
+		if pairs := m.measured.Alignment; row.Ref == "" && pairs != nil && pairs.MedianInsert != nil {
+			fragments /= 2 // a range's depth counts both mates, and all of them may overlap there
+		}
+		row.Status, row.Limit = "absent", new(min(threeReads/fragments, 1))
 	}
 }

@@ -3,7 +3,10 @@ package quality
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/variantry/variantry/internal/engine/coverage"
 	"github.com/variantry/variantry/internal/genome"
@@ -22,6 +25,8 @@ type Proof struct {
 	Homologous    []Homology  `json:"homologous_genes"`
 	HomologyKnown bool        `json:"homology_known" doc:"The release lists segmental duplications"`
 	Unmodelled    []string    `json:"genes_without_transcript" doc:"No variant can be found in them"`
+	Hotspots      []string    `json:"unassessed_hotspots" doc:"Neither called nor ruled out: first the kit's and the upload's, then the commonest in tumours"`
+	Amplicons     []string    `json:"failed_amplicons" doc:"Their average depth is too low to rule a variant out"`
 }
 
 // GeneCount is a number of a gene's sites.
@@ -100,5 +105,42 @@ func (s *Service) Proof(ctx context.Context, a *analysis.Analysis, tag string) (
 	slices.SortFunc(proof.SitesByGene, func(a, b GeneCount) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Gene, b.Gene)) })
 	rank := map[bool]int{false: 1}
 	slices.SortFunc(proof.Homologous, func(a, b Homology) int { return cmp.Or(rank[a.Morbid]-rank[b.Morbid], cmp.Compare(a.Gene, b.Gene)) })
-	return proof, err
+	return proof, cmp.Or(err, s.addDropouts(ctx, a, tag, measured, genes, proof))
+}
+
+// addDropouts adds the hotspots and amplicons that were not assessed, but for those of genes that were not ordered.
+func (s *Service) addDropouts(ctx context.Context, a *analysis.Analysis, tag string, measured *Measured, genes []coverage.Region, proof *Proof) error {
+	if proof.Hotspots, proof.Amplicons = []string{}, []string{}; measured.DepthSource == FromNowhere {
+		return nil
+	}
+	unordered := map[string]bool{}
+	for _, g := range genes {
+		unordered[g.Gene] = !g.InSet
+	}
+	seen := map[string]bool{}
+	add := func(to *[]string, gene, name string, place coverage.Place) {
+		if name = cmp.Or(name, fmt.Sprintf("%s:%d", place.Chrom, place.Start)); !strings.Contains(name, gene) {
+			name = gene + " " + name
+		}
+		if !seen[name] && (a.GeneSetID == 0 || !unordered[gene]) {
+			seen[name], *to = true, append(*to, name)
+		}
+	}
+	hotspots, hotspotErr := loadHotspots(ctx, s, a, tag)
+	slices.SortStableFunc(hotspots, func(a, b Hotspot) int {
+		return *cmp.Or(b.Tumours, new(math.MaxInt32)) - *cmp.Or(a.Tumours, new(math.MaxInt32))
+	})
+	for _, h := range hotspots {
+		if slices.Contains([]string{"wrong_reference", "inconclusive", "not_covered"}, h.Status) {
+			add(&proof.Hotspots, h.Gene, cmp.Or(h.HGVSP, h.HGVSC, h.Name), h.Place)
+		}
+	}
+	clear(seen)
+	amplicons, err := stored[coverage.Region](ctx, s, a, tag, ampliconsFile)
+	for _, r := range amplicons {
+		if *cmp.Or(r.Average, new(0.0)) < float64(measured.depthToExclude(a)) {
+			add(&proof.Amplicons, r.Gene, r.Name, r.Place)
+		}
+	}
+	return cmp.Or(hotspotErr, err)
 }

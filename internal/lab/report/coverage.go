@@ -51,6 +51,7 @@ func (s *Service) addCoverage(ctx context.Context, a *analysis.Analysis, w words
 	proof, err := s.Quality.Proof(ctx, a, tag)
 	if err == nil && d.Kind != content.KindFailed {
 		d.Limitations = limitations(w, proof, min(d.GeneListCount, mostNamed))
+		d.Dropouts = len(proof.Hotspots) + len(proof.Amplicons)
 	}
 	return err
 }
@@ -116,6 +117,12 @@ func limitations(w words.Words, proof *quality.Proof, most int) (paragraphs []st
 			return sentence
 		}
 		return strings.TrimSuffix(sentence, ".") + " – " + text + "."
+	}
+	if len(proof.Hotspots) > 0 {
+		paragraphs = append(paragraphs, naming(w.Say("proof.hotspots", "count", w.Count(len(proof.Hotspots))), proof.Hotspots))
+	}
+	if len(proof.Amplicons) > 0 {
+		paragraphs = append(paragraphs, naming(w.Say("proof.amplicons", "count", w.Count(len(proof.Amplicons))), proof.Amplicons))
 	}
 	if proof.KnownSites > 0 {
 		var genes []string

@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -46,8 +47,21 @@ func (s *Service) oversights(ctx context.Context, a *analysis.Analysis, d *Data)
 func (s *Service) tumourOversights(ctx context.Context, a *analysis.Analysis, d *Data) ([]*problem.Problem, error) {
 	names, err := s.Review.UndecidedAlterations(ctx, a, d.Analysis.AnnotationTag, d.Kind == content.KindNegative)
 	found := undecided(names, len(names))
-	if err != nil || d.Kind != content.KindNegative {
-		return found, err
+	if err != nil {
+		return nil, err
+	}
+	reported, err := s.Review.TumourEvidence(ctx, a, review.Subjects{AnnotationTag: d.Analysis.AnnotationTag, Identifiers: slices.Collect(maps.Keys(d.TierSlots()))})
+	if err != nil {
+		return nil, err
+	}
+	for _, w := range reported.Alterations {
+		if name := w.Symbol() + " " + w.Name; w.Alone && w.Resistance != "" {
+			found = append(found, problem.Conflict("resistance_unweighed",
+				"%s predicts resistance, but its call failed, so it outweighs no therapy in this report. Confirm it by an evaluation, and it will.", name).With("variant", name))
+		}
+	}
+	if d.Kind != content.KindNegative {
+		return found, nil
 	}
 	markers, err := s.Review.Biomarkers(ctx, a, review.BiomarkerRequest{AnnotationTag: d.Analysis.AnnotationTag})
 	if err != nil {

@@ -3,6 +3,8 @@ package viewer
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"strings"
 
 	"github.com/variantry/variantry/internal/lab/analysis"
@@ -67,6 +69,9 @@ func (s *Service) open(ctx context.Context, caller identity.Caller, request *Req
 			seen[found[0].ID], analyses = true, append(analyses, found[0])
 		}
 	}
+	if err := s.checkFiles(ctx, analyses); err != nil {
+		return nil, err
+	}
 	return analyses, s.DB.InTx(ctx, func(tx *database.Tx) error {
 		for _, a := range analyses {
 			if a.Alignments != analysis.AlignmentsAvailable {
@@ -78,6 +83,27 @@ func (s *Service) open(ctx context.Context, caller identity.Caller, request *Req
 		}
 		return nil
 	})
+}
+
+// checkFiles finds lost alignments before a viewer does, which would show only a status.
+func (s *Service) checkFiles(ctx context.Context, analyses []analysis.Analysis) error {
+	for _, a := range analyses {
+		if a.Alignments != analysis.AlignmentsAvailable {
+			continue
+		}
+		bam, err := s.output(ctx, a.ID, analysis.OutputBAM)
+		if err != nil {
+			return err
+		}
+		file, err := s.Blobs.Open(ctx, bam.BlobKey)
+		if errors.Is(err, fs.ErrNotExist) {
+			return errNoFile
+		} else if err != nil {
+			return err
+		}
+		_ = file.Close()
+	}
+	return nil
 }
 
 // Files describes a view.

@@ -70,7 +70,9 @@ func (s *sample) readCalls(ctx context.Context) error {
 
 // account takes the final summaries of the small variants, which are counted only as they are annotated.
 func (s *sample) account() {
-	s.result.Summary = s.calls.Summary
+	if s.result.Summary = s.calls.Summary; s.analysis.Type().FromReads() {
+		s.result.Summary.Warnings = ofReads(s.result.Summary.Warnings)
+	}
 	for i, file := range upload.CallFiles(s.files) {
 		ofFile := s.result.FileSummaries[file.StorageObjectID]
 		ofFile.Summary = s.calls.Files[i]
@@ -194,4 +196,15 @@ func (s *sample) storeEvents(ctx context.Context, writer events.Writer, files []
 		}
 	}
 	return writer.Close()
+}
+
+// ofReads rewords the warning of an empty file, which is our own and cannot have been cut short.
+func ofReads(warnings []problem.Problem) []problem.Problem {
+	warnings = slices.Clone(warnings)
+	for i, warning := range warnings {
+		if warning.Code == "no_records" {
+			warnings[i] = *problem.Invalid("nothing_called", "No small variant was called from the reads. See under Quality and Coverage whether there were enough.")
+		}
+	}
+	return warnings
 }

@@ -72,6 +72,7 @@ const GRAVE_WARNINGS = [
   "somatic_caller",
   "assembly_unconfirmed",
   "no_records",
+  "nothing_called",
   "only_snvs",
   "only_indels",
   "only_targeted",

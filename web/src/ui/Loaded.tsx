@@ -42,8 +42,9 @@ export function Loaded<T>({ query, inPlace, failure, children }: Props<T>) {
     );
   }
   if (query.isError) {
+    const title = status === 400 || status === 409 ? t("common.refused") : (failure ?? t("common.loadError"));
     return (
-      <Empty icon={IconAlertTriangle} title={failure ?? t("common.loadError")} text={errorText(query.error)}>
+      <Empty icon={IconAlertTriangle} title={title} text={errorText(query.error)}>
         {retry}
       </Empty>
     );

@@ -60,6 +60,27 @@ func TestTheSameReadsCountForLessInARepeat(t *testing.T) {
 	assert.Equal(t, []string{"8 T>C 1/1 199 PASS"}, judge(8, "T", "C", 199))
 }
 
+func TestMatesThatOverlapAreOneWitness(t *testing.T) {
+	rules := Rules{Sequence: sequence, Errors: Errors{0.001, 0.0005, 0.15}, Counted: true, FloorPercent: 2}
+	weigh := func(names string, listed ...genome.Allele) []string {
+		reads := len(names)
+		called := rules.Judge(Site{Contig: 1, Position: 8, Alleles: []string{"T", "C"}, Forward: []int{120 - reads, reads}, Reverse: []int{0, 0}, Depth: 120})
+		counter := rules.NewCounter(nil, listed, called)
+		for _, name := range names {
+			counter.add(1, 1, &[12][]byte{0: {byte(name)}, 1: []byte("0"), 5: []byte("14M"), 9: []byte("CATCGGGCGCATTA"), 10: []byte("IIIIIIIIIIIIII")})
+		}
+		counter.Reweigh(called)
+		return spell(append(called, counter.Sites(called)...))
+	}
+	known := genome.Allele{Contig: 1, Position: 8, Ref: "T", Alt: "C"}
+	assert.Equal(t, []string{"8 T>C 0/1 4 PASS"}, weigh("abcd"))
+	assert.Equal(t, []string{"8 T>C 0/1 4 weak_evidence"}, weigh("aabb"))
+	assert.Equal(t, []string{"8 T>C 0/1 4 weak_evidence"}, weigh("aabb", known))
+	assert.Equal(t, []string{"8 T>C 0/1 6 weak_evidence"}, weigh("aabbcc"))
+	assert.Equal(t, []string{"8 T>C 0/1 6 PASS"}, weigh("aabbcc", known))
+	assert.Equal(t, []string{"8 T>C 0/1 8 PASS"}, weigh("aabbccdd"))
+}
+
 func TestHaplotypesAreSplitAsTheyWereAligned(t *testing.T) {
 	site := Site{Contig: 1, Position: 5, Alleles: []string{"GGGTG", "GCAGGG"}, Cigars: []string{"1M2I2M1D1M"}, Genotype: []int{1, 1}, Forward: []int{0, 9}, Reverse: []int{0, 0}}
 	assert.Equal(t, []string{"5 G>GCA 1/1 9 ", "7 GT>G 1/1 9 "}, spell(site.Decompose(sequence)))

@@ -29,17 +29,18 @@ type Counter struct {
 type tally struct {
 	genome.Allele
 	always     bool
+	unlisted   bool // it is counted only to weigh a call of it again
 	start, end int
 	spelling   []byte // with the allele, from start to end
 	reads      [2][2]int
 	fragments  map[uint64]bool // that have the allele
 }
 
-// NewCounter takes normalised alleles. Hotspots get a record even if no read has them.
-func (r Rules) NewCounter(hotspots, others []genome.Allele) *Counter {
+// NewCounter takes normalised alleles. Hotspots get a record even if no read has them. It also counts for Reweigh.
+func (r Rules) NewCounter(hotspots, others []genome.Allele, called []Site) *Counter {
 	c := &Counter{rules: r, seed: maphash.MakeSeed()}
-	for i, a := range slices.Concat(hotspots, others) {
-		t := tally{Allele: a, always: i < len(hotspots), start: a.Position - flank, end: a.End() + repeatAfter(a, r.Sequence) + flank}
+	for i, a := range slices.Concat(hotspots, others, r.narrowAlleles(called)) {
+		t := tally{Allele: a, always: i < len(hotspots), unlisted: i >= len(hotspots)+len(others), start: a.Position - flank, end: a.End() + repeatAfter(a, r.Sequence) + flank}
 		t.spelling = append(r.Sequence.AppendBases(nil, a.Contig, t.start, a.Position-1), a.Alt...)
 		t.spelling = r.Sequence.AppendBases(t.spelling, a.Contig, a.End()+1, t.end)
 		c.tallies = append(c.tallies, t)
@@ -150,7 +151,7 @@ func (c *Counter) Sites(called []Site) (records []Site) {
 		}
 	}
 	for _, t := range c.tallies {
-		if !t.always && len(t.fragments) < LeastReads || !slices.ContainsFunc(partsOf(t.Allele, c.rules.Sequence), func(part genome.Allele) bool { return !has[part] }) {
+		if t.unlisted || !t.always && len(t.fragments) < LeastReads || !slices.ContainsFunc(partsOf(t.Allele, c.rules.Sequence), func(part genome.Allele) bool { return !has[part] }) {
 			continue
 		}
 		s := Site{

@@ -78,6 +78,7 @@ func (r Rules) Judge(s Site) (records []Site) {
 		}
 		if byFilter[filter] == nil {
 			counted := s
+			counted.byCounts = true
 			counted.Filter, counted.Quality, counted.Genotype, counted.GenotypeQuality = filter, 0, []int{0}, opt.Value[float64]{}
 			byFilter[filter] = &counted
 		}

@@ -32,6 +32,8 @@ type Site struct {
 	GenotypeQuality opt.Value[float64]
 	// Listed means that the counts are our own, of a hotspot or a known pathogenic allele.
 	Listed bool
+	// byCounts means that the call rests on the number of its reads.
+	byCounts bool
 }
 
 // The values of FILTER.

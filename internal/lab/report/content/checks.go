@@ -102,6 +102,9 @@ func (d *Data) sampleWarnings() []*problem.Problem {
 	if d.Kind == KindNegative && d.ImportSummary.Variants == 0 {
 		found = append(found, problem.Conflict("negative_without_calls", "The sample has no calls at all. Make sure that the test did not fail."))
 	}
+	if d.Kind == KindNegative && d.Dropouts > 0 {
+		found = append(found, problem.Conflict("negative_with_dropouts", "Hotspots and amplicons that could not be assessed: %d. The report says so.", d.Dropouts).With("number", d.Dropouts))
+	}
 	if d.Depth != nil && d.Depth.Unreliable {
 		found = append(found, problem.Conflict("cnv_unreliable", "The copy number that was called from this sample's depth is unreliable. The report says so."))
 	}

@@ -212,7 +212,7 @@ func TestATumoursResultHasItsBiomarkersAndResistanceWhateverTheTemplate(t *testi
 
 	d.Components = content.Outline(words.In("en"), content.SectionsOf(content.Variants), d.Type)
 	d.Alterations[1].Overrule("Erlotinib", "EGFR T790M")
-	assert.Regexp(t, `TMB – High.*MSI – Stable.*EGFR L858R.*Resistance from EGFR T790M Erlotinib`, render(t, "bare-tumour", d, layout.Issue{})[0])
+	assert.Regexp(t, `TMB – High.*MSI – Stable.*EGFR L858R.*Resistance from EGFR T790M Gefitinib.*Afatinib.*Erlotinib`, render(t, "bare-tumour", d, layout.Issue{})[0])
 	d.Kind, d.Variants = content.KindNegative, nil
 	assert.Regexp(t, `TMB – High.*What was covered`, render(t, "bare-negative", d, layout.Issue{})[0])
 }

@@ -61,8 +61,10 @@ function Form({ limits, own, others, onClose }: Props) {
     },
   });
   const shown = [...own, ...others].filter((each) => contains(`${each.sample_name} ${each.run.name}`, search));
-  const choose = (ids: number[], on: boolean) =>
+  const choose = (ids: number[], on: boolean) => {
+    if (create.isError) create.reset();
     setChosen(new Set(on ? [...chosen, ...ids] : [...chosen].filter((id) => !ids.includes(id))));
+  };
   const box = (label: string, ids: number[]) => (
     <Checkbox
       size="xs"

@@ -9,6 +9,12 @@ export class NoDesktop extends Error {}
 
 let loaded: { samples: string; until: number } | undefined;
 
+// After another tab has loaded its own samples, a move alone would show the wrong person's reads.
+const tabs = new BroadcastChannel("desktop IGV");
+tabs.onmessage = () => {
+  loaded = undefined;
+};
+
 /** Returns the address of an IGV session of some analyses, and when it expires. */
 export async function sessionLink(samples: string, focus: string) {
   const link = await body(api.GET("/api/v1/igv_link/", { params: { query: { analysis_id: samples } } }));
@@ -29,6 +35,7 @@ export async function showInDesktop(samples: string, focus: string, moving: bool
   if (moving && loaded?.samples === samples && Date.now() < loaded.until)
     return tell("goto", { locus: windowsOf(focus).join(" ") });
   const { address, genome_version, expires_at, locus } = await sessionLink(samples, focus);
+  tabs.postMessage("loading");
   await tell("load", { file: address, genome: genome_version, merge: "false", locus });
   loaded = { samples, until: Date.parse(expires_at) };
 }

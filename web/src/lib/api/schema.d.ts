@@ -9980,7 +9980,7 @@ export interface components {
             depth: number | null;
             /**
              * Format: double
-             * @description For an absent one, the fraction that gives three reads 19 times in 20 at this depth
+             * @description For an absent one, the fraction that gives three fragments 19 times in 20 at this depth
              */
             detection_limit: number | null;
             /** Format: int64 */
@@ -10054,6 +10054,8 @@ export interface components {
              * @enum {string}
              */
             depth_source: "alignments" | "gvcf" | "none";
+            /** @description Their average depth is too low to rule a variant out */
+            failed_amplicons: string[];
             /** Format: int64 */
             genes: number;
             /** @description No variant can be found in them */
@@ -10063,6 +10065,8 @@ export interface components {
             homology_known: boolean;
             /** Format: int64 */
             known_sites: number;
+            /** @description Neither called nor ruled out: first the kit's and the upload's, then the commonest in tumours */
+            unassessed_hotspots: string[];
             uncallable_by_gene: components["schemas"]["QualityGeneCount"][];
             /** Format: int64 */
             uncallable_sites: number;
@@ -10816,8 +10820,13 @@ export interface components {
             components: components["schemas"]["ReportSection"][];
             /** @description Changes whenever anything else here does, but for the date of issue */
             content_hash: string;
-            /** @description Paragraphs on the known sites that could not be called, and on unreliable genes */
+            /** @description Paragraphs on the hotspots, amplicons and known sites that could not be assessed, and on unreliable genes */
             coverage_limitations?: string[];
+            /**
+             * Format: int64
+             * @description The number of those hotspots and amplicons
+             */
+            dropouts?: number;
             /** @description A text for each drug */
             drugs: {
                 [key: string]: string;
