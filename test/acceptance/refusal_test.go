@@ -61,3 +61,26 @@ func TestARefusalKeepsSecondaryFindingsOutOfTheTableTheRankingTheFunnelAndExport
 	post("disease", client.Object{"diseases": []client.Object{{"id": "OMIM:151623"}}}, nil) // the test was ordered for Li-Fraumeni syndrome
 	expect("1:chr17 2:chr7 3:chr18")
 }
+
+func TestARefusalHidesNoDriverOfATumour(t *testing.T) {
+	t.Parallel()
+	data := realData(t)
+	_, stderr, err := variantry(t, password, "user", "add", "ada", "--site", "lab", "--role", "analyst", "--password-stdin", "--data", data)
+	require.NoError(t, err, stderr)
+	_, ada := serve(t, data)
+	require.NoError(t, ada.SignIn(t.Context(), "ada", password))
+	l := tumourLab{t, ada}
+	// LMNA's p.Arg321Ter harms the heart. Cancer knowledge has the gene only as a partner of NTRK1.
+	const lmna, tp53 = "chr1 156135925 . C T . PASS | 25,25 / 50,50\n", "chr17 7675088 . C T . PASS | 50,0 / 80,20\n"
+	path := l.analyse("somatic_vcf", "vcf-kit", map[string][]byte{"T.vcf.gz": pairedCalls(lmna + tp53)})
+	for _, step := range [][2]string{{"given", "[TP53 LMNA]"}, {"refused", "[TP53]"}} {
+		var page review.Page
+		l.call(path+"patientinfo/", client.Object{"secondary_findings_consent": step[0]}, nil)
+		l.call(path+"called_variants/", client.Object{"ordering": []string{"rank"}}, &page)
+		var genes []any
+		for _, v := range page.Results {
+			genes = append(genes, v["gene_symbol"])
+		}
+		assert.Equal(t, step[1], fmt.Sprint(genes))
+	}
+}

@@ -147,6 +147,14 @@ func (k *Knowledge) Concerned() []string {
 	return slices.DeleteFunc(slices.Compact(symbols), func(symbol string) bool { return symbol == "" || !k.Concerns(symbol) })
 }
 
+// Drivers returns those of them that are more than a fusion's partner.
+func (k *Knowledge) Drivers() []string {
+	return slices.DeleteFunc(k.Concerned(), func(symbol string) bool {
+		g := k.Gene(symbol)
+		return len(g.Hotspots) == 0 && g.Role == NoRole && !slices.ContainsFunc(k.rules[symbol], func(r rule) bool { return !strings.Contains(r.Profile, "::") })
+	})
+}
+
 // DrugName returns a drug's name in the letter case of the evidence, so that two spellings are not two drugs.
 func (k *Knowledge) DrugName(name string) string {
 	for i := range k.Evidence {

@@ -8,14 +8,23 @@ import (
 )
 
 // orderedGenes returns the symbols of the genes that the test was ordered for: those of its gene set and of the case's
-// recorded diseases. A finding in one is never secondary.
+// recorded diseases. A tumour with no named set was tested for the cancer genes. A finding in one is never secondary.
 func (s *Service) orderedGenes(ctx context.Context, a *analysis.Analysis) ([]string, error) {
 	symbols, err := s.diseaseGenes(ctx, a)
-	if err != nil || a.GeneSetID == 0 {
-		return symbols, err
+	switch {
+	case err != nil:
+		return nil, err
+	case a.GeneSetID != 0:
+		keys, err := s.geneSets(ctx, a, "")(a.GeneSetID, a.GeneSetVersion)
+		return append(symbols, keys...), err
+	case a.Type().IsSomatic():
+		release, err := s.Analyses.Release(ctx, a, "")
+		if err != nil {
+			return nil, err
+		}
+		return append(symbols, release.Cancer().Drivers()...), nil
 	}
-	keys, err := s.geneSets(ctx, a, "")(a.GeneSetID, a.GeneSetVersion)
-	return append(symbols, keys...), err
+	return symbols, nil
 }
 
 func (s *Service) diseaseGenes(ctx context.Context, a *analysis.Analysis) ([]string, error) {

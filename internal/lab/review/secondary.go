@@ -108,14 +108,11 @@ func (s *Service) unordered(ctx context.Context, a *analysis.Analysis, table *va
 
 // secondaryIn finds the variants that a rule admits and that someone calls pathogenic. The site's verdict overrides the others.
 func secondaryIn(ctx context.Context, table *variantstore.Table, fields []string) ([]SecondaryFinding, error) {
-	is := func(name string, values ...string) variantstore.Filter {
-		return variantstore.Filter{Field: name, In: values, DropUnknown: true}
-	}
 	query := variantstore.Query{Fields: fields, Limit: MaxPageSize, Filter: variantstore.Filter{All: []variantstore.Filter{
-		is(field.SecondaryKind, acmg.Reportings...),
+		knownAs(field.SecondaryKind, acmg.Reportings...),
 		{Any: []variantstore.Filter{
-			is(field.Class, "P", "LP"), is(field.MyVerdict, "P", "LP"), is("clinvar", "pathogenic", "likely_pathogenic"),
-			is(field.SecondaryKind, string(acmg.ReportHomozygous)),
+			knownAs(field.Class, "P", "LP"), knownAs(field.MyVerdict, "P", "LP"), knownAs("clinvar", "pathogenic", "likely_pathogenic"),
+			knownAs(field.SecondaryKind, string(acmg.ReportHomozygous)),
 		}},
 	}}}
 	findings, inGene := []SecondaryFinding{}, map[string]int{}
