@@ -108,19 +108,21 @@ func (s sheet) tally() (total int, byClass string) {
 	return total, strings.Join(parts, dot)
 }
 
-// leading names the findings of the gravest classes, whatever their size or section. In a tumour the tier comes first.
+// leading names the findings of the gravest classes, whatever their size, and among P and LP first the primary ones. In a
+// tumour the tier comes first.
 func (s sheet) leading() (lines []pdf.Text) {
 	const usual, most = 5, 20
-	d := s.data
+	d, likelyPathogenic := s.data, slices.Index(classOrder, "LP")
 	type entry struct {
 		tier, class int
+		aside       bool // it is a secondary or an incidental finding
 		line        string
 	}
 	var entries []entry
-	add := func(name, class, tier string, facts ...string) {
+	add := func(name, class, tier, role string, facts ...string) {
 		entries = append(entries, entry{
-			oncology.Tier(cmp.Or(tier, "III")).Rank(), slices.Index(classOrder, content.GuidelineClass(class)),
-			words.Join(dot, name, words.Join(dot, facts...), d.ClassName(s.Words, class)),
+			oncology.Tier(cmp.Or(tier, "III")).Rank(), slices.Index(classOrder, content.GuidelineClass(class)), role != "",
+			words.Join(dot, name, role, words.Join(dot, facts...), d.ClassName(s.Words, class)),
 		})
 	}
 	small := func(findings []content.Finding, role string) {
@@ -140,14 +142,17 @@ func (s sheet) leading() (lines []pdf.Text) {
 	}
 	small(d.Incidental, s.Say("result.incidental"))
 	slices.SortStableFunc(entries, func(a, b entry) int {
-		if d.IsSomatic() && a.tier != b.tier {
+		switch {
+		case d.IsSomatic() && a.tier != b.tier:
 			return a.tier - b.tier
+		case a.aside != b.aside && max(a.class, b.class) <= likelyPathogenic:
+			return map[bool]int{true: 1, false: -1}[a.aside]
 		}
 		return a.class - b.class
 	})
 	shown := usual
 	for i, e := range entries {
-		if lines = append(lines, text(body, e.line)); e.class <= slices.Index(classOrder, "LP") && i < most {
+		if lines = append(lines, text(body, e.line)); e.class <= likelyPathogenic && i < most {
 			shown = max(shown, i+1)
 		}
 	}

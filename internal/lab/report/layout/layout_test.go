@@ -126,8 +126,9 @@ func TestTheResultNamesEveryPathogenicFinding(t *testing.T) {
 		first.GeneSymbol, first.Pathogenicity = fmt.Sprint("GENE", i), class
 		d.Variants = append(d.Variants, first)
 	}
+	d.Incidental, d.Variants = d.Variants[2:3:3], slices.Delete(slices.Clone(d.Variants), 2, 3)
 	result, _, _ := strings.Cut(render(t, "many", d, layout.Issue{})[0], "Case details")
-	assert.Regexp(t, `GENE2.*GENE8.*and 2 more`, result)
+	assert.Regexp(t, `GENE3.*GENE8.*GENE2.*and 2 more`, result)
 }
 
 func TestEverySectionShowsItsDataOrSaysThatThereIsNone(t *testing.T) {
