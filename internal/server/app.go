@@ -179,7 +179,7 @@ func (a *App) wire(db *database.DB, blobs blob.Store) {
 	a.features = append(a.features, a.quality, a.viewer)
 	reports := &report.Service{DB: db, Blobs: blobs, Accounts: a.Accounts, Analyses: a.analyses, Review: reviews, Quality: a.quality}
 	phenotypes := &phenotyping.Service{DB: db, Analyses: a.analyses}
-	a.Demo = &demo.Service{DB: db, Sites: sites, Accounts: a.Accounts, Uploads: a.Uploads, Analyses: a.analyses, Families: &a.families, Review: reviews, Reports: reports}
+	a.Demo = &demo.Service{DB: db, Sites: sites, Accounts: a.Accounts, Kits: a.quality.Kits, Uploads: a.Uploads, Analyses: a.analyses, Families: &a.families, Review: reviews, Reports: reports}
 	a.releases = &releases.Service{DB: db, Catalog: a.Catalog, Logger: a.logger}
 	a.features = append(a.features, sites, a.releases, a.Accounts, a.Uploads, a.analyses, phenotypes, reviews, routeSet(reviews.RankingRoutes), reports, a.Demo)
 	a.features = append(a.features, &about.Service{Sites: sites, Accounts: a.Accounts})

@@ -49,7 +49,7 @@ func TestTheFullDemoShowsWhatItsTourPromises(t *testing.T) {
 		"[DEMO20 in_trans DEMO20 in_trans]": cells("CHILD", "POST", "multisample_variants", best(2), "gene_symbol", "compound"),
 		"[DEMO23]":                          cells("CHILD", "POST", "multisample_variants", object{"filter": object{"field": "segregation", "in": []string{"de_novo"}}}, "gene_symbol"),
 		"[DEMO42 P]":                        cells("02", "POST", "called_variants", best(1), "gene_symbol", "acmg"),
-		"[DEMO36 P]":                        cells("READS", "POST", "called_variants", best(1), "gene_symbol", "acmg"),
+		"[DEMO19 P]":                        cells("READS", "POST", "called_variants", best(1), "gene_symbol", "acmg"),
 		"[DEMO33 P]":                        cells("DELETION", "POST", "germline_copy_number_variants", object{}, "gene_symbol", "acmg"),
 		"[DEMO58]":                          cells("DELETION", "POST", "structural_variants", object{}, "gene_symbol"),
 		"[DEMO64 VUS]":                      cells("DELETION", "POST", "repeat_variants", object{}, "gene_symbol", "acmg"),

@@ -10,6 +10,7 @@ import (
 	"github.com/variantry/variantry/internal/lab/account"
 	"github.com/variantry/variantry/internal/lab/analysis"
 	"github.com/variantry/variantry/internal/lab/family"
+	"github.com/variantry/variantry/internal/lab/kit"
 	"github.com/variantry/variantry/internal/lab/person"
 	"github.com/variantry/variantry/internal/lab/report"
 	"github.com/variantry/variantry/internal/lab/review"
@@ -28,6 +29,7 @@ type Service struct {
 	DB       *database.DB
 	Sites    *site.Service
 	Accounts *account.Service
+	Kits     *kit.Service
 	Uploads  *upload.Service
 	Analyses *analysis.Service
 	Families *family.Service

@@ -2,6 +2,7 @@ package demo
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"github.com/variantry/variantry/internal/genetics/inheritance"
 	"github.com/variantry/variantry/internal/lab/analysis"
 	"github.com/variantry/variantry/internal/lab/family"
+	"github.com/variantry/variantry/internal/lab/kit"
 	"github.com/variantry/variantry/internal/lab/person"
 	"github.com/variantry/variantry/internal/lab/upload"
 	"github.com/variantry/variantry/internal/platform/identity"
@@ -94,17 +96,22 @@ func (t tour) negative(ctx context.Context) error {
 
 // reads adds a case only where the pipeline's tools are installed, and leaves it running for the visitor to watch.
 func (t tour) reads(ctx context.Context) error {
-	const gene = 36
+	const gene, margin = 19, 150 // few fragments reach the ends of a locus
 	if missing := t.Uploads.MissingTools; missing != nil && missing() != nil {
 		return nil
 	}
 	var mates [2]bytes.Buffer
-	if err := t.world.Library(synthetic.Sample{Seed: 16, DiseaseGene: gene}, 80, gene, gene+1, gene+2).Write(&mates[0], &mates[1]); err != nil {
+	library, targets := t.world.Library(synthetic.Sample{Seed: 16, DiseaseGene: gene}, 80, gene, gene+2, gene+3), []byte{}
+	for _, r := range library.Regions {
+		targets = fmt.Appendf(targets, "%s\t%d\t%d\n", r.Contig, r.Start+margin, r.End-margin)
+	}
+	panel, err := t.Kits.Add(ctx, t.caller, kit.NewKit{Name: "Invented panel", GenomeVersion: string(synthetic.Assembly), Targets: targets})
+	if err = cmp.Or(err, library.Write(&mates[0], &mates[1])); err != nil {
 		return err
 	}
 	c := t.person("INVENTED-READS", "Invented person 9", "male", 7, gene,
-		"Invented case. A panel of three genes, from FASTQ. Open the frameshift in DEMO36 to see its reads, and look at Quality and Coverage.")
-	_, err := t.submit(ctx, "Invented reads", upload.Germline, map[string][]byte{
+		"Invented case. A panel of three genes, from FASTQ. Open the frameshift in DEMO19 to see its reads, and look at Quality and Coverage.")
+	_, err = t.submit(ctx, upload.Request{RunName: "Invented reads", AnalysisType: upload.Germline, Kit: panel.Slug}, map[string][]byte{
 		c.SampleName + "_S1_L001_R1_001.fastq.gz": mates[0].Bytes(), c.SampleName + "_S1_L001_R2_001.fastq.gz": mates[1].Bytes(),
 	}, c)
 	return err
@@ -137,7 +144,7 @@ func (t tour) analyse(ctx context.Context, run string, kind upload.Type, content
 		}
 		written[cases[0].SampleName+"."+ending] = file.Bytes()
 	}
-	queued, err := t.submit(ctx, run, kind, written, cases...)
+	queued, err := t.submit(ctx, upload.Request{RunName: run, AnalysisType: kind}, written, cases...)
 	made := make([]*analysis.Analysis, len(cases))
 	for _, a := range queued {
 		for i := 0; i < len(cases) && err == nil; i++ {
@@ -149,8 +156,9 @@ func (t tour) analyse(ctx context.Context, run string, kind upload.Type, content
 	return made, err
 }
 
-func (t tour) submit(ctx context.Context, run string, kind upload.Type, content map[string][]byte, cases ...analysis.Case) ([]analysis.Analysis, error) {
-	started, err := t.Uploads.Start(ctx, t.caller, upload.Request{RunName: run, AnalysisType: kind, GenomeVersion: string(synthetic.Assembly)})
+func (t tour) submit(ctx context.Context, run upload.Request, content map[string][]byte, cases ...analysis.Case) ([]analysis.Analysis, error) {
+	run.GenomeVersion = string(synthetic.Assembly)
+	started, err := t.Uploads.Start(ctx, t.caller, run)
 	if err != nil {
 		return nil, err
 	}
