@@ -22,10 +22,12 @@ function Name({ analysis }: { analysis: Analysis }) {
         {ofSubSite && <Tag tone="accent">{analysis.site_slug}</Tag>}
       </Group>
       <Group gap={4} mt={analysis.synthetic || analysis.tags?.length ? 3 : 0}>
-        <Text size="xs" c="dimmed" mr={4} title={analysis.case_id} {...clipped}>
-          {analysis.case_id}
-        </Text>
-        {analysis.synthetic && <InventedTag />}
+        <Group gap={4} wrap="nowrap">
+          <Text size="xs" c="dimmed" mr={4} title={analysis.case_id} {...clipped}>
+            {analysis.case_id}
+          </Text>
+          {analysis.synthetic && <InventedTag />}
+        </Group>
         {analysis.tags?.map((tag) => (
           <Tag key={tag}>{tag}</Tag>
         ))}

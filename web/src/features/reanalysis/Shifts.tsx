@@ -31,9 +31,19 @@ export function VariantLink({ analysis, variant }: { analysis: Brief; variant: S
   );
 }
 
+const asOncogenicity = (variant: Snapshot | undefined, value: string) =>
+  variant?.actionability && !variant.form ? oncogenicityOf(value) : undefined;
+
+function Reported({ variant, value }: { variant?: Snapshot; value: string }) {
+  const { t } = useTranslation();
+  const oncogenicity = asOncogenicity(variant, value);
+  const printed = oncogenicity ? t(`oncogenicity.${oncogenicity}`) : value;
+  return <Tag tone="warning">{value === "none" ? t("shift.reported") : t("shift.reportedAs", { class: printed })}</Tag>;
+}
+
 /** A small variant's class in a tumour is its oncogenicity. */
 export function ClassOf({ variant, value }: { variant: Snapshot; value: string }) {
-  const oncogenicity = variant.actionability && !variant.form && oncogenicityOf(value);
+  const oncogenicity = asOncogenicity(variant, value);
   return oncogenicity ? <OncogenicityTag value={oncogenicity} /> : <ClassTag value={value} />;
 }
 
@@ -98,13 +108,9 @@ export function Shifts({ analysis, changes }: { analysis: Brief; changes: Shift[
           {
             title: t("shift.why"),
             width: "26%",
-            cell: ({ kinds, reported_as, secondary_finding }) => (
+            cell: ({ kinds, reported_as, secondary_finding, before }) => (
               <Group gap={4}>
-                {reported_as && (
-                  <Tag tone="warning">
-                    {reported_as === "none" ? t("shift.reported") : t("shift.reportedAs", { class: reported_as })}
-                  </Tag>
-                )}
+                {reported_as && <Reported variant={before} value={reported_as} />}
                 {kinds.map((kind) => (
                   <Tag key={kind} tone={kind === "new_candidate" ? "accent" : "neutral"}>
                     {t(`shift.kinds.${kind}`)}

@@ -3,7 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useNavigate } from "react-router";
-import { below } from "@/features/analysis/queries";
+import { analysisQuery, below } from "@/features/analysis/queries";
 import { api, body } from "@/lib/api/client";
 import { useByline, useCan, useFormat } from "@/lib/session";
 import { Tag } from "@/ui/Tag";
@@ -22,14 +22,16 @@ function AmendDialog({ task, onClose }: { task: Task; onClose: () => void }) {
   const { t } = useTranslation();
   const navigate = useNavigate();
   const open = useQuery({ ...tasksQuery({ analysis_hash: task.analysis.hash }), refetchOnMount: "always" });
-  if (!open.isFetchedAfterMount) return null;
+  const analysis = useQuery({ ...analysisQuery(task.analysis.hash), refetchOnMount: "always" });
+  if (!open.isFetchedAfterMount || !analysis.isFetchedAfterMount) return null;
   const others = open.data?.results.filter(({ id, reanalysed }) => reanalysed && id !== task.id) ?? [];
-  const reasons = [task, ...others]
-    .sort((a, b) => a.id - b.id)
-    .map(({ cause, subject, changes }) => {
-      const variants = changes.flatMap(({ before, after }) => after ?? before ?? []).map(nameOf);
-      return t(`task.reason.${cause}`, { release: subject, variants: variants.slice(0, 5).join(", ") });
-    });
+  // The case may have skipped a task's release for a newer one.
+  const release = analysis.data?.annotation_name ?? task.subject;
+  const reasons = (["release", "verdict"] as const).flatMap((cause) => {
+    const changes = [task, ...others].filter((each) => each.cause === cause).flatMap((each) => each.changes);
+    const variants = [...new Set(changes.flatMap(({ before, after }) => after ?? before ?? []).map(nameOf))];
+    return variants.length > 0 ? t(`task.reason.${cause}`, { release, variants: variants.slice(0, 5).join(", ") }) : [];
+  });
   async function amend(reason: string) {
     const started = await body(
       api.POST("/api/v1/reanalysis/tasks/{id}/amendment/", { params: byId(task.id), body: { reason } }),

@@ -66,6 +66,7 @@ export function useStep<Input = void>(
     async onSettled() {
       await cache.invalidateQueries({ queryKey: versionsQuery(analysis).queryKey });
       void cache.invalidateQueries({ queryKey: [...judgedKey(analysis), "report"] });
+      void cache.invalidateQueries({ queryKey: ["reanalysis"] }); // freezing can end a task
     },
   });
 }

@@ -16,6 +16,15 @@ test("a header of 400 kB is read through every gzip member, and the rest of the 
   expect(await text.text()).toBe(`${header.join("")}#CHROM\tAnn\n${"1\t2\n".repeat(200)}`);
 });
 
+test("a file that is cut within its header says so, and one that only lacks its last line end does not", async () => {
+  const header = `##x=${randomBytes(3000).toString("base64")}\n#CHROM\tAnn`;
+  await expect(callsHead(new File([gzipSync(header).subarray(0, 1500)], "a.vcf.gz"))).rejects.toMatchObject({
+    problem: { code: "vcf_cut_short_error" },
+  });
+  for (const file of [members("a.vcf.gz", header), members("a.vcf.gz", header, "")])
+    expect(await (await callsHead(file)).text.text()).toBe(header);
+});
+
 test("mates are compared by name, across joined files", async () => {
   const first = await readNames(members("1.fq.gz", ...reads("a/1", "b 1:N:0")));
   expect(first).toEqual(["@a", "@b"]);

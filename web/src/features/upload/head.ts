@@ -47,7 +47,11 @@ export async function firstLines(file: File, count: number) {
       if (found < count) throw refusal("vcf_corrupt_gzip_error", lines + 1);
     }
   }
-  return { text: new Blob(pieces), whole: size < MAX_HEAD };
+  const [text, whole] = [new Blob(pieces), size < MAX_HEAD];
+  // A header that stops within a line would otherwise be blamed for what it lacks.
+  if (whole && found === 0 && (await text.text()).split("\n").at(-1)?.startsWith("##"))
+    throw refusal("vcf_cut_short_error", lines + 1);
+  return { text, whole };
 }
 
 /** A caller's header and first records. */

@@ -1,15 +1,15 @@
 import { Text } from "@mantine/core";
 import { useTranslation } from "react-i18next";
 import type { Analysis } from "@/features/analysis/queries";
-import { useCan } from "@/lib/session";
 import { NoteEntry } from "../judging/entries";
 import { NoteEditor } from "../judging/NoteEditor";
+import { useCanJudge } from "../judging/useCanJudge";
 import type { Details } from "../queries";
 import { Section } from "./Section";
 
 export function Notes({ analysis, details: { variant, notes } }: { analysis: Analysis; details: Details }) {
   const { t } = useTranslation();
-  const canEdit = useCan("edit");
+  const canEdit = useCanJudge(analysis);
   return (
     <Section title={t("note.title")}>
       {canEdit && <NoteEditor analysis={analysis} hashes={[variant.variant_hash]} />}

@@ -2,16 +2,16 @@ import { Button, Checkbox, Group, NativeSelect } from "@mantine/core";
 import { useTranslation } from "react-i18next";
 import type { Analysis } from "@/features/analysis/queries";
 import type { Schemas } from "@/lib/api/client";
-import { useCan } from "@/lib/session";
 import { Notice } from "@/ui/Notice";
 import { useMark } from "../judgements";
+import { useCanJudge } from "../judging/useCanJudge";
 import type { Details } from "../queries";
 import { FINDING_TYPES } from "../terms";
 import { Section } from "./Section";
 
 export function ReportMark({ analysis, details }: { analysis: Analysis; details: Details }) {
   const { t } = useTranslation();
-  const disabled = !useCan("edit");
+  const disabled = !useCanJudge(analysis);
   const { variant, standing, report_checkbox: stored } = details;
   const mark = useMark(analysis, variant);
   const save = (change: Partial<Schemas["ReviewNewMark"]>) =>

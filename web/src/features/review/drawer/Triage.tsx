@@ -2,11 +2,11 @@ import { Button, Group } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Analysis } from "@/features/analysis/queries";
-import { useCan } from "@/lib/session";
 import { Tag } from "@/ui/Tag";
 import { DismissDialog, EvaluationDialog, LabelDialog } from "../judging/dialogs";
 import { Entry, LabelEntry } from "../judging/entries";
 import { EvaluationTag } from "../judging/tags";
+import { useCanJudge } from "../judging/useCanJudge";
 import type { Details } from "../queries";
 import { Section } from "./Section";
 
@@ -21,7 +21,7 @@ export function Triage({ analysis, details }: { analysis: Analysis; details: Det
   const { t } = useTranslation();
   const [dialog, setDialog] = useState<ReactNode>();
   const { variant, dismissals, evaluations, labels } = details;
-  const canEdit = useCan("edit");
+  const canEdit = useCanJudge(analysis);
   const entries = [
     ...dismissals.map((each) => {
       const reason = each.reason && t(`dismissal.reason.${each.reason}`, { defaultValue: each.reason });

@@ -4,12 +4,12 @@ import { useTranslation } from "react-i18next";
 import type { Analysis } from "@/features/analysis/queries";
 import { ClassCounts } from "@/features/classification/ClassCounts";
 import { statsQuery } from "@/features/classification/queries";
-import { useCan } from "@/lib/session";
 import { CLASS_TONES, CLASSES } from "@/ui/ClassTag";
 import { Notice } from "@/ui/Notice";
 import tones from "@/ui/tones.module.css";
 import { useJudgements } from "../judgements";
 import { VerdictEntry } from "../judging/entries";
+import { useCanJudge } from "../judging/useCanJudge";
 import type { Details } from "../queries";
 import classes from "./Drawer.module.css";
 import { Section } from "./Section";
@@ -38,7 +38,7 @@ function Community({ analysis, hash }: { analysis: Analysis; hash: string }) {
 export function Verdict({ analysis, details }: { analysis: Analysis; details: Details }) {
   const { variant, verdicts, standing } = details;
   const { t } = useTranslation();
-  const canEdit = useCan("edit");
+  const canEdit = useCanJudge(analysis);
   const { verdict } = useJudgements(analysis);
   const choose = (chosen: typeof current) => verdict(variant, chosen, { replaces: verdicts[0]?.id ?? 0 });
   const current = variant.my_verdict;

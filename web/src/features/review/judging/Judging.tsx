@@ -5,10 +5,10 @@ import { type ReactNode, useState } from "react";
 import { flushSync } from "react-dom";
 import { useTranslation } from "react-i18next";
 import type { Analysis } from "@/features/analysis/queries";
-import { useCan } from "@/lib/session";
 import { asJudged, useJudgements } from "../judgements";
 import { detailsQuery, type Variant } from "../queries";
 import { DismissDialog, EvaluationDialog, LabelDialog, NoteDialog, VerdictDialog } from "./dialogs";
+import { useCanJudge } from "./useCanJudge";
 
 /** The keys, each with the name of its text under judging.key. */
 export const JUDGEMENT_KEYS = [
@@ -39,7 +39,7 @@ interface Props {
 export function Judging({ analysis, current, rows, selected }: Props) {
   const { t } = useTranslation();
   const cache = useQueryClient();
-  const canEdit = useCan("edit");
+  const canEdit = useCanJudge(analysis);
   const { mark } = useJudgements(analysis);
   const [dialog, setDialog] = useState<ReactNode>();
   const common = { analysis, onClose: () => flushSync(() => setDialog(undefined)) };

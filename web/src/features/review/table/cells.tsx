@@ -4,10 +4,11 @@ import { createContext, use } from "react";
 import { useTranslation } from "react-i18next";
 import type { Analysis } from "@/features/analysis/queries";
 import { Clipped, Parts } from "@/features/table/Clipped";
-import { useCan, useFormat } from "@/lib/session";
+import { useFormat } from "@/lib/session";
 import { ClassTag } from "@/ui/ClassTag";
 import { Disagreement } from "../drawer/Disagreement";
 import { useMark } from "../judgements";
+import { useCanJudge } from "../judging/useCanJudge";
 import type { Variant } from "../queries";
 import { isDoubt } from "../terms";
 import { ClinVarTag, Dimmed, Frequency, Stars, useConsequenceText, useGenotypeText } from "../values";
@@ -31,7 +32,7 @@ function Mark({ analysis, variant }: Props & { analysis: Analysis }) {
       size="xs"
       tabIndex={-1}
       aria-label={t("variant.markNamed", { name: variant.variant_id })}
-      disabled={!useCan("edit")}
+      disabled={!useCanJudge(analysis)}
       checked={marked}
       onClick={(event) => event.stopPropagation()}
       onChange={(event) => save({ report_checkbox: event.currentTarget.checked })}
