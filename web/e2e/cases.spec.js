@@ -123,7 +123,9 @@ async function lists(page, ben, other) {
   await page.clock.install();
   await page.getByRole("link", { name: "Assigned to me 1" }).click();
   await expect(page.getByText("1–1 of 1")).toBeVisible();
-  await expect(page.getByRole("row", { name: "INVENTED-01" })).toContainText(/Family 7Urgent.*Awaiting confirmation/);
+  await expect(page.getByRole("row", { name: "INVENTED-01" })).toContainText(
+    /Family 7Invented dataUrgent.*Awaiting confirmation/,
+  );
   await inspect(page, "samples");
 
   const refresh = page.getByLabel("Auto-refresh");

@@ -80,6 +80,9 @@ test("the synthetic release takes an invented sample, even uncompressed, and nev
     file("invented.vcf", Buffer.from(invented)),
     file("real.vcf.gz", gzipSync(named(invented, "REAL").replace(/##variantry_invented_sample.*\n/, ""))),
   ]);
+  await page.route("**/api/v1/upload/", (route) => route.fulfill({ status: 500 }), { times: 1 });
+  await startUpload(page);
+  await expect(page.getByRole("alert")).toContainText("The upload could not be started.");
   await startUpload(page);
   await expect(page.getByRole("alert")).toHaveText("Run name has already been used");
   await page.getByLabel("Run name").fill("short");

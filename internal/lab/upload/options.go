@@ -52,6 +52,9 @@ func (t Type) Warnings() []problem.Problem {
 	return warnings
 }
 
+// TakesReads reports whether the pipeline has all its tools.
+func (s *Service) TakesReads() bool { return s.MissingTools == nil || s.MissingTools() == nil }
+
 // warnings adds what to install to a type's own, if it is of reads and the pipeline lacks a tool.
 func (s *Service) warnings(t Type) []problem.Problem {
 	if t.FromReads() && s.MissingTools != nil {

@@ -97,7 +97,7 @@ func (t tour) negative(ctx context.Context) error {
 // reads adds a case only where the pipeline's tools are installed, and leaves it running for the visitor to watch.
 func (t tour) reads(ctx context.Context) error {
 	const gene, margin = 19, 150 // few fragments reach the ends of a locus
-	if missing := t.Uploads.MissingTools; missing != nil && missing() != nil {
+	if !t.Uploads.TakesReads() {
 		return nil
 	}
 	var mates [2]bytes.Buffer

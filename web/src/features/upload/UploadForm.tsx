@@ -17,6 +17,7 @@ import { useTranslation } from "react-i18next";
 import { Navigate } from "react-router";
 import { releasesQuery } from "@/features/site/queries";
 import type { Schemas } from "@/lib/api/client";
+import { isRefusal } from "@/lib/api/problem";
 import { errorText } from "@/lib/i18n";
 import { noticeSuccess } from "@/lib/notices";
 import { runPath } from "@/lib/paths";
@@ -138,13 +139,8 @@ export function UploadForm({ offer, resumed }: { offer: Offer; resumed?: Schemas
     </Anchor>
   );
   const partly = sending.isSuccess && !sending.data.cancelled && rows.some(({ file }) => progress.get(file)?.error);
-  const failure =
-    (tried && !busy && obstacle()) ||
-    (sending.isError && (
-      <>
-        <b>{t(`upload.failedAt.${step}`)}</b> <span>{errorText(sending.error)}</span>
-      </>
-    ));
+  const failedAt = isRefusal(sending.error) ? "" : `${t(`upload.failedAt.${step}`)} `;
+  const failure = (tried && !busy && obstacle()) || (sending.isError && failedAt + errorText(sending.error));
   return (
     <Stack ref={form}>
       {absent.length > 0 && <Notice tone="accent">{t("upload.chooseAgain", { names: absent.join(", ") })}</Notice>}

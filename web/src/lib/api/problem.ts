@@ -27,3 +27,9 @@ export function problemIn(text: string, status: number): Problem {
 
 export const codeOf = (error: unknown) => (error instanceof ApiError ? error.problem.code : undefined);
 export const statusOf = (error: unknown) => (error instanceof ApiError ? error.status : undefined);
+
+/** Whether the server declined on purpose. Its reason then needs no word on what was being done. */
+export function isRefusal(error: unknown) {
+  const status = statusOf(error) ?? 0;
+  return codeOf(error) !== "unexpected_answer" && ((status >= 400 && status < 500) || status === 503);
+}
