@@ -162,3 +162,19 @@ func (c twoCases) smallerCalls() {
 	c.refused("404 not_found", "GET "+outputs[1].Address, nil)
 	c.do("DELETE "+c.first+"patientinfo/", object{"fields": []string{"secondary_findings_consent"}})
 }
+
+func TestBothInspectionCallsTakeAnAssigneeAndAState(t *testing.T) {
+	eachLab(t, func(l lab) {
+		path, _ := l.analyse("A")
+		hash, me := ask[analysis.Analysis](l.user, "GET "+path, nil).Hash, ask[object](l.user, "GET me/", nil)["id"]
+		step := func(call string, to any, state string) []any {
+			now := ask[analysis.InspectionState](l.user, "POST "+call, object{"sma_hash": hash, "assigned_to": to, "coming_to": state})
+			return []any{now.AssignedTo != nil, now.State}
+		}
+		assert.Equal(l, []any{true, "in_review"}, step("inspection_assignment/", me, "in_review"))
+		assert.Equal(l, []any{true, "diagnosed"}, step("inspection_resolution/", me, "diagnosed"))
+		l.refused("409 case_finished_error", "POST inspection_resolution/", object{"sma_hash": hash, "assigned_to": nil, "coming_to": "undiagnosed"})
+		assert.Equal(l, []any{true, "undiagnosed"}, step("inspection_resolution/", me, "undiagnosed"))
+		assert.Equal(l, []any{false, "new"}, step("inspection_resolution/", nil, "new"))
+	})
+}

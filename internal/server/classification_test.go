@@ -134,3 +134,24 @@ func TestAVerdictRecordsItsGroundsAndWhoDiffers(t *testing.T) {
 		assert.Zero(l, ask[api.List[review.SiteVerdict]](l.user, "GET pathogenicity/", nil).Count)
 	})
 }
+
+func TestVerdictsCanBeAskedForByTheirVariants(t *testing.T) {
+	eachLab(t, func(l lab) {
+		path, _ := l.analyse("A")
+		var hashes []string
+		for _, row := range ask[review.Page](l.user, "POST "+path+"called_variants/", object{"pagesize": 3}).Results {
+			hashes = append(hashes, row["variant_hash"].(string))
+			l.do("POST "+path+"pathogenicity/", object{"variant_hash": row["variant_hash"], "pathogenicity": "VUS"})
+		}
+		count := func(call string, body any) int {
+			return len(ask[api.List[review.SiteVerdict]](l.user, call, body).Results)
+		}
+		assert.Equal(l, []int{3, 1, 2, 2, 2}, []int{
+			count("GET pathogenicity/", nil),
+			count("GET pathogenicity/?variant_hash="+hashes[0], nil),
+			count("GET pathogenicity/?variant_identifiers="+hashes[0]+","+hashes[1], nil),
+			count("GET pathogenicity/?variant_identifiers="+hashes[0]+"&variant_identifiers="+hashes[1], nil),
+			count("POST pathogenicity/", object{"variant_identifiers": hashes[1:]}),
+		})
+	})
+}

@@ -74,6 +74,9 @@ func TestACNVAnalysisFindsAPlantedDeletionInReads(t *testing.T) {
 			sql(`UPDATE `+change[1], carrier.ID)
 		}
 
+		odd := l.analyseReads("Odd", whole, object{"kit": "tiny-kit"})
+		assert.ErrorContains(l, l.Call(l.Context(), "POST cnv_analysis/", object{"sma_ids": append([]int64{odd.ID}, ids...)}, nil), "Odd is not of the same kit")
+
 		made := ask[cnv.Analysis](l.user, "POST cnv_analysis/", object{"sma_ids": ids})
 		assert.Regexp(l, `^CNV_\d\d-\d\d-\d{4}_auto\d+$`, made.Name)
 		require.Eventually(l, func() bool {

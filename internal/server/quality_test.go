@@ -3,6 +3,7 @@ package server_test
 import (
 	"fmt"
 	"net/http"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -165,5 +166,9 @@ func TestReadsAnswerForHotspotsAndViewersUntilTheyAreArchived(t *testing.T) {
 		link = ask[viewer.Link](l.user, "GET igv_link/?analysis_id="+a.Hash, nil).Session
 		require.NoError(l, l.db.Exec(l.Context(), `UPDATE viewer_links SET expires_at = 1`))
 		stranger.refused("401 igv_session_expired_error", "GET "+link, nil)
+
+		stored := l.storedFiles()
+		require.NoError(l, os.Remove(stored[slices.IndexFunc(stored, func(name string) bool { return strings.HasSuffix(name, ".bam") })]))
+		l.refused("404 igv_files_error", "GET igv_files/?analysis_id="+a.Hash, nil)
 	})
 }

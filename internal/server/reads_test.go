@@ -74,3 +74,12 @@ func TestReadsBecomeVariantsAndFiles(t *testing.T) {
 		l.refused("409 analysis_done_error", "POST "+path+"cancel/", nil)
 	})
 }
+
+func TestReadsWithNoVariantAreNotCalledAFileCutShort(t *testing.T) {
+	l, reads := pipelineLab(t), library(1)
+	reads.Planted = nil
+	done := l.analyseReads("Plain", reads, nil)
+	metadata := string(ask[[]byte](l.user, "GET analyses/"+done.Hash+"/metadata/", nil))
+	assert.Contains(l, metadata, "nothing_called")
+	assert.NotContains(l, metadata, "no_records")
+}

@@ -21,6 +21,16 @@ type suspicion struct {
 
 func noFit(string) float64 { return 0 }
 
+func fitBy(scores []float64, find func(diseaseID string) (int32, bool)) func(string) float64 {
+	least := slices.Sorted(slices.Values(scores))[len(scores)*98/100]
+	return func(id string) float64 {
+		if place, described := find(id); described && scores[place] >= least {
+			return max(0, scores[place])
+		}
+		return 0
+	}
+}
+
 // apart is the suspicion for a finding that has nothing to do with the reason for the test.
 func (s suspicion) apart() suspicion { return suspicion{s.diagnoses, noFit} }
 
@@ -35,14 +45,7 @@ func (s *Service) suspicionOf(ctx context.Context, a *analysis.Analysis, release
 		return suspected, err
 	}
 	if match := k.Match(patient.Query); match.Informed() {
-		scores := slices.Sorted(slices.Values(match.DiseaseScores))
-		least := scores[len(scores)*98/100]
-		suspected.fit = func(id string) float64 {
-			if place, described := k.FindDisease(id); described && match.DiseaseScores[place] >= least {
-				return max(0, match.DiseaseScores[place])
-			}
-			return 0
-		}
+		suspected.fit = fitBy(match.DiseaseScores, k.FindDisease)
 	}
 	return suspected, nil
 }

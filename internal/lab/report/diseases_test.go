@@ -19,7 +19,7 @@ func TestAFindingsDiseasesAreInTheOrderOfTheCase(t *testing.T) {
 		{ID: "OMIM:6", Name: "Risk", Susceptibility: true},
 		{ID: "ORPHA:7", Name: "Modified"},
 	}}
-	plain := suspicion{fit: func(string) float64 { return 0 }}
+	plain := suspicion{fit: noFit}
 	names := func(s suspicion, f content.Finding) (all []string) {
 		for _, disease := range s.diseases(facts, &f) {
 			all = append(all, disease.Name)
@@ -37,4 +37,14 @@ func TestAFindingsDiseasesAreInTheOrderOfTheCase(t *testing.T) {
 
 	facts.Diseases = facts.Diseases[3:]
 	assert.Equal(t, []string{"Risk", "Modified"}, names(plain, content.Finding{}), "a gene that causes nothing keeps what is known")
+}
+
+func TestOnlyTheDiseasesThatBestExplainTheSignsFit(t *testing.T) {
+	scores := make([]float64, 100)
+	scores[0], scores[1], scores[2] = 9, 8, 7
+	fit := fitBy(scores, func(id string) (int32, bool) {
+		place, described := map[string]int32{"first": 0, "second": 1, "third": 2}[id]
+		return place, described
+	})
+	assert.Equal(t, []float64{9, 8, 0, 0}, []float64{fit("first"), fit("second"), fit("third"), fit("undescribed")})
 }
