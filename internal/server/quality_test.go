@@ -63,6 +63,7 @@ func TestAGVCFsBlocksGiveCoverageAndTheSitesThatCouldNotBeCalled(t *testing.T) {
 		data := ask[report.Data](l.user, "POST "+path+"report_data/", object{"kind": "negative"})
 		assert.Equal(l, "Genes with a known disease: 2. Of these, with at least 95% of their bases at 5× or more: 1; with at least 99%: 1.", data.MorbidGeneCoverage)
 		assert.Contains(l, data.Limitations[0], fmt.Sprintf("could not be assessed: %d – DEMO1", len(sites)))
+		assert.Equal(l, "Genes with less than 95% of their bases at 5× or more: 1 – DEMO2\u00a0(0%).", data.Limitations[1])
 		assert.Contains(l, data.Method.Fixed[2], "did not meet")
 
 		admin := l.addUser("sam", identity.SiteAdmin, "lab")

@@ -72,15 +72,23 @@ func TestARefusalHidesNoDriverOfATumour(t *testing.T) {
 	l := tumourLab{t, ada}
 	// LMNA's p.Arg321Ter harms the heart. Cancer knowledge has the gene only as a partner of NTRK1.
 	const lmna, tp53 = "chr1 156135925 . C T . PASS | 25,25 / 50,50\n", "chr17 7675088 . C T . PASS | 50,0 / 80,20\n"
-	path := l.analyse("somatic_vcf", "vcf-kit", map[string][]byte{"T.vcf.gz": pairedCalls(lmna + tp53)})
-	for _, step := range [][2]string{{"given", "[TP53 LMNA]"}, {"refused", "[TP53]"}} {
+	const sdhd = "chr11 112086908 . A T . PASS | 5,0 / 65,35\n" // a cancer gene of the list, of which cancer knowledge says nothing
+	path := l.analyse("somatic_vcf", "vcf-kit", map[string][]byte{"T.vcf.gz": pairedCalls(lmna + sdhd + tp53)})
+	for _, step := range [][2]string{{"given", "[LMNA SDHD TP53]"}, {"refused", "[SDHD TP53]"}} {
 		var page review.Page
 		l.call(path+"patientinfo/", client.Object{"secondary_findings_consent": step[0]}, nil)
-		l.call(path+"called_variants/", client.Object{"ordering": []string{"rank"}}, &page)
+		l.call(path+"called_variants/", client.Object{"ordering": []string{"gene_symbol"}}, &page)
 		var genes []any
 		for _, v := range page.Results {
 			genes = append(genes, v["gene_symbol"])
 		}
 		assert.Equal(t, step[1], fmt.Sprint(genes))
+		assert.Equal(t, "possibly_germline", page.Results[len(genes)-2]["likely_source"])
 	}
+
+	path = l.analyse("somatic_vcf", "vcf-kit", map[string][]byte{"U.vcf.gz": pairedCalls(lmna)})
+	l.call(path+"patientinfo/", client.Object{"secondary_findings_consent": "refused"}, nil)
+	report, text, _ := l.preview(path, "negative")
+	assert.Empty(t, report.Scope.Uncalled, "a withheld call is a call")
+	assert.Contains(t, text, "declined secondary findings")
 }

@@ -1,8 +1,10 @@
 package annotate
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/variantry/variantry/internal/genetics/acmg"
 	"github.com/variantry/variantry/internal/genetics/somatic"
 )
 
@@ -16,7 +18,8 @@ func (c *classifier) signs(v *Variant) somatic.Signs {
 	if e := v.Effects[0]; e.Transcript != nil && (pathogenic || v.Oncogenicity.Class.Oncogenic()) {
 		facts := v.Release.Gene(e.Transcript.Gene)
 		listed, suppresses := len(facts.SecondaryFindings) > 0, c.knowledge().Gene(facts.Symbol).Role.Suppresses()
-		call.Hereditary = listed && c.knowledge().Concerns(facts.Symbol) || suppresses && len(facts.DiseaseNames) > 0 && pathogenic
+		call.Hereditary = listed && (c.knowledge().Concerns(facts.Symbol) || slices.Contains(acmg.CancerGenes, facts.Symbol)) ||
+			suppresses && len(facts.DiseaseNames) > 0 && pathogenic
 	}
 	return call.Signs()
 }

@@ -25,6 +25,10 @@ const (
 // Reportings lists the rules.
 var Reportings = []string{string(ReportAny), string(ReportTwo), string(ReportTruncating), string(ReportHomozygous), string(ReportUnread)}
 
+// CancerGenes are those that the list has for a risk of tumours. Its newer files do not say which they are.
+var CancerGenes = strings.Fields(`APC BMPR1A BRCA1 BRCA2 MAX MEN1 MLH1 MSH2 MSH6 MUTYH NF2 PALB2 PMS2 PTEN RB1 RET SDHAF2 SDHB SDHC SDHD
+	SMAD4 STK11 TMEM127 TP53 TSC1 TSC2 VHL WT1`)
+
 var (
 	namedChange = regexp.MustCompile(`p\.([A-Z]\d+[A-Z])`)
 	twoVariants = regexp.MustCompile(`\b(2|two) (het|variants)|biallelic`)

@@ -22,7 +22,7 @@ const (
 const NotBlind = ` a.id NOT IN (SELECT ` + blinded + fromBlinded + `)`
 
 // ErrBlind refuses what would show the first analyst's work to the second, or change it.
-var ErrBlind = problem.Conflict("blind_review_error", "During your blind review of this case you can only classify and mark its variants.")
+var ErrBlind = problem.Conflict("blind_review_error", "This is not possible until you hand in your blind review.")
 
 // noteBlind marks the analyses to which the caller is blind.
 func (s *Service) noteBlind(ctx context.Context, caller identity.Caller, analyses []Analysis) error {

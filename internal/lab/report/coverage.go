@@ -1,9 +1,11 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/variantry/variantry/internal/engine/coverage"
@@ -36,6 +38,7 @@ func (s *Service) addCoverage(ctx context.Context, a *analysis.Analysis, w words
 	if measured.Alignment != nil {
 		d.Analysis.Reads = &measured.Alignment.Reads
 	}
+	var short []string
 	if t := measured.Target; t != nil && t.Average != nil {
 		d.Analysis.OnTargetPercent = t.OnTarget
 		d.Quality.Coverage = &content.TargetCoverage{AverageDepth: down(*t.Average), At1: down(t.At1), At5: down(t.At5), AtThird: down(t.AtThird), AtFourth: down(t.AtFourth)}
@@ -45,12 +48,13 @@ func (s *Service) addCoverage(ctx context.Context, a *analysis.Analysis, w words
 		}
 		d.MorbidGeneCoverage = describe(w, d.CoverageParameters, "morbid", genes, func(g *coverage.Region) bool { return g.InSet && g.Morbid })
 		d.ACMGGeneCoverage = describe(w, d.CoverageParameters, "acmg", genes, func(g *coverage.Region) bool { return g.Secondary })
+		short = fallingShort(w, d.CoverageParameters, genes, func(g *coverage.Region) bool { return g.InSet && (g.Morbid || a.GeneSetID != 0) })
 	} else if a.GeneSetID == 0 && d.Kind != content.KindNegative { // nothing says which genes the test was about
 		return nil
 	}
 	proof, err := s.Quality.Proof(ctx, a, tag)
 	if err == nil && d.Kind != content.KindFailed {
-		d.Limitations = limitations(w, proof, min(d.GeneListCount, mostNamed))
+		d.Limitations = limitations(w, proof, d.CoverageParameters, short, min(d.GeneListCount, mostNamed))
 		d.Dropouts = len(proof.Hotspots) + len(proof.Amplicons)
 	}
 	return err
@@ -74,6 +78,22 @@ func describe(w words.Words, p content.CoverageParameters, group string, genes [
 		return ""
 	}
 	return p.Describe(w, group, all, atPrimary, atSecondary)
+}
+
+// fallingShort names the genes under the primary threshold, the worst first.
+func fallingShort(w words.Words, p content.CoverageParameters, genes []coverage.Region, belongs func(*coverage.Region) bool) (names []string) {
+	var short []*coverage.Region
+	share := func(g *coverage.Region) float64 { return g.PercentAt(int(p.Depth)) }
+	for i := range genes {
+		if g := &genes[i]; belongs(g) && share(g) < float64(p.Primary) {
+			short = append(short, g)
+		}
+	}
+	slices.SortStableFunc(short, func(a, b *coverage.Region) int { return cmp.Compare(share(a), share(b)) })
+	for _, g := range short {
+		names = append(names, fmt.Sprintf("%s\u00a0(%s)", g.Gene, w.Percent(down(share(g)))))
+	}
+	return names
 }
 
 // figures words the metrics. The two of depth are listed only when they fail, because they stand above the list anyway.
@@ -106,7 +126,7 @@ func figures(w words.Words, measured *quality.Report) (listed []content.QualityF
 	return listed
 }
 
-func limitations(w words.Words, proof *quality.Proof, most int) (paragraphs []string) {
+func limitations(w words.Words, proof *quality.Proof, p content.CoverageParameters, short []string, most int) (paragraphs []string) {
 	// A full stop between a count and its names would read as a numbered list.
 	naming := func(sentence string, names []string) string {
 		text := strings.Join(names[:min(len(names), most)], ", ")
@@ -130,6 +150,9 @@ func limitations(w words.Words, proof *quality.Proof, most int) (paragraphs []st
 			genes = append(genes, fmt.Sprintf("%s\u00a0(%s)", g.Gene, w.Count(g.Count)))
 		}
 		paragraphs = append(paragraphs, naming(w.Say("proof.sites", "known", w.Count(proof.KnownSites), "missed", w.Count(proof.Uncallable)), genes))
+	}
+	if len(short) > 0 {
+		paragraphs = append(paragraphs, naming(w.Say("proof.short", "primary", w.Percent(float64(p.Primary)), "depth", p.Depth, "count", w.Count(len(short))), short))
 	}
 	var homologous []string
 	for _, g := range proof.Homologous {

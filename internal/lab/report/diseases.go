@@ -51,13 +51,16 @@ func (s *Service) suspicionOf(ctx context.Context, a *analysis.Analysis, release
 }
 
 // diseases returns those of a finding's gene, the likeliest in this case first: the verdict's condition, a recorded
-// diagnosis, what fits the signs, and then what the genotype is enough for. A table prints two, so the signs never put the
-// best supported of the last lower than second.
+// diagnosis, what fits the signs, what the list of secondary findings names, and then what the genotype is enough for. A
+// table prints two, so the signs never put the best supported of the rest lower than second.
 func (s suspicion) diseases(facts *gene.Facts, f *content.Finding) (diseases []content.Disease) {
 	named := func(d gene.Disease) bool {
 		return gene.SameName(d.Name, f.Condition) || slices.Contains(strings.FieldsFunc(f.Condition, notInID), d.ID)
 	}
 	diagnosed := func(d gene.Disease) bool { return slices.Contains(s.diagnoses, d.ID) }
+	listed := func(d gene.Disease) bool {
+		return slices.ContainsFunc(facts.SecondaryFindings, func(row gene.SecondaryFinding) bool { return gene.SameName(row.Disease, d.Name) })
+	}
 	enough := func(d gene.Disease) bool {
 		return (d.Inheritance == gene.AutosomalRecessive) == (cmp.Or(f.ByFraction, f.Genotype) == "hom")
 	}
@@ -74,7 +77,7 @@ func (s suspicion) diseases(facts *gene.Facts, f *content.Finding) (diseases []c
 	by := func(fit func(string) float64) func(a, b gene.Disease) int {
 		return func(a, b gene.Disease) int {
 			first := func(has func(gene.Disease) bool) int { return count(has(b)) - count(has(a)) }
-			return cmp.Or(first(named), first(diagnosed), cmp.Compare(fit(b.ID), fit(a.ID)), first(enough))
+			return cmp.Or(first(named), first(diagnosed), cmp.Compare(fit(b.ID), fit(a.ID)), first(listed), first(enough))
 		}
 	}
 	if slices.SortStableFunc(known, by(noFit)); len(known) > 0 {
@@ -83,7 +86,7 @@ func (s suspicion) diseases(facts *gene.Facts, f *content.Finding) (diseases []c
 		known = slices.Insert(known, 1, usual) // its other place is dropped below
 	}
 	for _, d := range known {
-		if !slices.ContainsFunc(diseases, func(listed content.Disease) bool { return gene.SameName(listed.Name, d.Name) }) {
+		if !slices.ContainsFunc(diseases, func(earlier content.Disease) bool { return gene.SameName(earlier.Name, d.Name) }) {
 			diseases = append(diseases, content.Disease{ID: d.ID, Name: d.Name, Inheritance: slices.Clone(d.Inheritance.Names()), Validity: d.Validity})
 		}
 	}

@@ -35,6 +35,9 @@ func TestAFindingsDiseasesAreInTheOrderOfTheCase(t *testing.T) {
 	assert.Equal(t, []string{"Anaemia", "Cancer", "Syndrome"}, names(suspicion{fit: func(id string) float64 { return map[string]float64{"OMIM:1": 2, "OMIM:3": 1}[id] }}, content.Finding{Genotype: "het"}),
 		"the signs do not hide the gene's usual disease")
 
+	facts.SecondaryFindings = []gene.SecondaryFinding{{Disease: "anaemia"}, {Disease: "syndrome"}}
+	assert.Equal(t, []string{"Syndrome", "Anaemia", "Cancer"}, names(plain, content.Finding{Genotype: "het"}))
+
 	facts.Diseases = facts.Diseases[3:]
 	assert.Equal(t, []string{"Risk", "Modified"}, names(plain, content.Finding{}), "a gene that causes nothing keeps what is known")
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/variantry/variantry/internal/engine/variantstore"
 	"github.com/variantry/variantry/internal/lab/analysis"
 	"github.com/variantry/variantry/internal/lab/report/content"
-	"github.com/variantry/variantry/internal/lab/review"
 )
 
 // From so many calls, a sample without an indel was not called for them: by chance that would happen less than once in
@@ -20,7 +19,7 @@ func (s *Service) addUncalled(ctx context.Context, a *analysis.Analysis, d *Data
 		return nil
 	}
 	count := func(filter variantstore.Filter) (map[string]int, error) {
-		return s.Review.Counts(ctx, a, review.CountRequest{AnnotationTag: d.Analysis.AnnotationTag, Field: "change_type", Filter: filter})
+		return s.Review.ChangeTypes(ctx, a, filter)
 	}
 	kind, kindErr := uncalledKind(d, count)
 	place, placeErr := uncalledPlace(a, d, count)

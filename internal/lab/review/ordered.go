@@ -3,7 +3,9 @@ package review
 import (
 	"cmp"
 	"context"
+	"slices"
 
+	"github.com/variantry/variantry/internal/genetics/acmg"
 	"github.com/variantry/variantry/internal/lab/analysis"
 )
 
@@ -22,7 +24,7 @@ func (s *Service) orderedGenes(ctx context.Context, a *analysis.Analysis) ([]str
 		if err != nil {
 			return nil, err
 		}
-		return append(symbols, release.Cancer().Drivers()...), nil
+		return slices.Concat(symbols, release.Cancer().Drivers(), acmg.CancerGenes), nil
 	}
 	return symbols, nil
 }

@@ -181,6 +181,15 @@ func (s *Service) Counts(ctx context.Context, a *analysis.Analysis, request Coun
 	return counts, err
 }
 
+// ChangeTypes counts the calls that a filter keeps by their type of change, withheld ones too.
+func (s *Service) ChangeTypes(ctx context.Context, a *analysis.Analysis, filter variantstore.Filter) (counts map[string]int, err error) {
+	err = s.withWholeTable(ctx, a, func(table *variantstore.Table) (err error) {
+		counts, err = table.WithGeneSets(s.geneSets(ctx, a, "")).Facet(ctx, "change_type", filter)
+		return err
+	})
+	return counts, err
+}
+
 // Lookup returns every field of those of up to MaxPageSize variants that the analysis has, in genome order.
 func (s *Service) Lookup(ctx context.Context, a *analysis.Analysis, tag string, hashes []string) ([]Variant, error) {
 	page, err := s.Page(ctx, a, PageRequest{

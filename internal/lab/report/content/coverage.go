@@ -18,7 +18,7 @@ type Coverage struct {
 	CoverageParameters CoverageParameters `json:"gene_coverage_parameters"`
 	MorbidGeneCoverage string             `json:"morbid_gene_coverage" doc:"Empty if coverage is unknown"`
 	ACMGGeneCoverage   string             `json:"acmg_gene_coverage"`
-	Limitations        []string           `json:"coverage_limitations,omitempty" doc:"Paragraphs on the hotspots, amplicons and known sites that could not be assessed, and on unreliable genes"`
+	Limitations        []string           `json:"coverage_limitations,omitempty" doc:"Paragraphs on the hotspots, amplicons and known sites that could not be assessed, and on poorly covered and unreliable genes"`
 	Dropouts           int                `json:"dropouts,omitempty" doc:"The number of those hotspots and amplicons"`
 	GeneSet            GeneSet            `json:"geneset_details"`
 	GeneListCount      int                `json:"geneset_list_count" doc:"The most genes that a printed list names"`

@@ -143,6 +143,9 @@ func (d *Data) notAssessedInTumour(w words.Words) (sentences []string) {
 	if !d.HasTMB() {
 		sentences = append(sentences, w.Say("uncovered.tmb"))
 	}
+	if d.PatientDetails.SecondaryConsent == "refused" { // a tumour's report has no section that says so
+		sentences = append(sentences, w.Say("consent.refused"))
+	}
 	return sentences
 }
 

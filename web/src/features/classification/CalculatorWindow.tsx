@@ -1,12 +1,14 @@
 import { Button, Group, Modal } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
+import type { Analysis } from "@/features/analysis/queries";
+import { useCanJudge } from "@/features/review/judging/useCanJudge";
 import type { Details } from "@/features/review/queries";
-import { useCan } from "@/lib/session";
 import classes from "./Classification.module.css";
 import type { CodeChange, useCaseChanges } from "./changes";
 
 interface Props<Change extends CodeChange> {
+  analysis: Analysis;
   title: (variant: string) => string;
   variant: Details["variant"];
   editing: ReturnType<typeof useCaseChanges<Change>>;
@@ -23,9 +25,9 @@ interface Props<Change extends CodeChange> {
 
 /** The window around a variant's calculator, with the buttons that save it. */
 export function CalculatorWindow<Change extends CodeChange>(props: Props<Change>) {
-  const { title, variant, editing, verdict, onClose, children } = props;
+  const { analysis, title, variant, editing, verdict, onClose, children } = props;
   const { t } = useTranslation();
-  const canEdit = useCan("edit");
+  const canEdit = useCanJudge(analysis);
   const untouched = !editing.changed && !verdict.touched;
   return (
     <Modal

@@ -4,12 +4,13 @@ import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import type { Analysis } from "@/features/analysis/queries";
+import { isTumour } from "@/features/oncology/queries";
 import { useMark } from "@/features/review/judgements";
+import { useCanJudge } from "@/features/review/judging/useCanJudge";
 import { isDoubt } from "@/features/review/terms";
 import { useGenotypeText } from "@/features/review/values";
 import { useAddress } from "@/lib/address";
 import type { Schemas } from "@/lib/api/client";
-import { useCan } from "@/lib/session";
 import { Card } from "@/ui/Card";
 import { ClassTag } from "@/ui/ClassTag";
 import { Empty } from "@/ui/Empty";
@@ -69,7 +70,7 @@ function Mark({ analysis, finding }: { analysis: Analysis; finding: Finding }) {
       size="xs"
       label={type && t(`finding.${type}`)}
       aria-label={t("secondary.mark", { variant: `${finding.gene_symbol} ${hgvsc ?? id}` })}
-      disabled={!useCan("edit")}
+      disabled={!useCanJudge(analysis)}
       checked={marked}
       onChange={(event) => save({ report_checkbox: event.currentTarget.checked, type: "secondary" })}
     />
@@ -150,5 +151,6 @@ export function SecondaryFindings({ analysis }: { analysis: Analysis }) {
 export function WithheldNotice({ analysis }: { analysis: Analysis }) {
   const { t } = useTranslation();
   const refused = useQuery(secondaryQuery(analysis)).data?.consent === "refused";
-  return refused && <Notice tone="accent">{`${t("secondary.refused")}. ${t("secondary.withheld")}`}</Notice>;
+  const spared = isTumour(analysis) ? ` ${t("secondary.tumour")}` : "";
+  return refused && <Notice tone="accent">{`${t("secondary.refused")}. ${t("secondary.withheld")}${spared}`}</Notice>;
 }

@@ -82,7 +82,7 @@ export function VariantCalculator({ analysis, details: { variant, verdicts }, ex
   return (
     <CalculatorWindow
       title={(name) => t("calculator.titleFor", { variant: name })}
-      {...{ variant, editing, onClose }}
+      {...{ analysis, variant, editing, onClose }}
       verdict={{
         class: form.values.pathogenicity || calculation.data?.acmg,
         save: result && (() => saveVerdict(result)),

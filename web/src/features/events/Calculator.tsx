@@ -3,10 +3,10 @@ import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { type Analysis, below } from "@/features/analysis/queries";
+import { useCanJudge } from "@/features/review/judging/useCanJudge";
 import { type Details, subject } from "@/features/review/queries";
 import { api, body, type Schemas } from "@/lib/api/client";
 import { errorText } from "@/lib/i18n";
-import { useCan } from "@/lib/session";
 import { ClassTag } from "@/ui/ClassTag";
 import { Notice } from "@/ui/Notice";
 import { Window } from "@/ui/Window";
@@ -30,7 +30,7 @@ interface Props {
 export function Calculator({ analysis, known: { event, codes, history, for_case }, details, onClose }: Props) {
   const { t } = useTranslation();
   const cache = useQueryClient();
-  const canEdit = useCan("edit");
+  const canEdit = useCanJudge(analysis);
   const [words, pointsText] = [useCriterionWords(event), usePoints()];
   const [changes, setChanges] = useState<Change[]>((for_case && history[0]?.changes) || []);
   const [reason, setReason] = useState("");

@@ -74,7 +74,7 @@ export function Calculator({ analysis, details: { variant, verdicts }, explanati
   return (
     <CalculatorWindow
       title={(name) => t("oncology.calculator", { variant: name })}
-      {...{ variant, editing, onClose }}
+      {...{ analysis, variant, editing, onClose }}
       verdict={{ class: score.data?.pathogenicity, save: result && (() => saveVerdict(result)) }}
     >
       <div className={classes.result} aria-busy={score.isFetching}>

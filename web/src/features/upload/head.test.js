@@ -18,9 +18,11 @@ test("a header of 400 kB is read through every gzip member, and the rest of the 
 
 test("a file that is cut within its header says so, and one that only lacks its last line end does not", async () => {
   const header = `##x=${randomBytes(3000).toString("base64")}\n#CHROM\tAnn`;
-  await expect(callsHead(new File([gzipSync(header).subarray(0, 1500)], "a.vcf.gz"))).rejects.toMatchObject({
-    problem: { code: "vcf_cut_short_error" },
-  });
+  for (const length of [20, 1500])
+    await expect(callsHead(new File([gzipSync(header).subarray(0, length)], "a.vcf.gz"))).rejects.toMatchObject({
+      problem: { code: "vcf_cut_short_error" },
+    });
+  expect((await callsHead(members("a.vcf.gz", ""))).text.size).toBe(0);
   for (const file of [members("a.vcf.gz", header), members("a.vcf.gz", header, "")])
     expect(await (await callsHead(file)).text.text()).toBe(header);
 });

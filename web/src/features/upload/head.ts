@@ -51,6 +51,9 @@ export async function firstLines(file: File, count: number) {
   // A header that stops within a line would otherwise be blamed for what it lacks.
   if (whole && found === 0 && (await text.text()).split("\n").at(-1)?.startsWith("##"))
     throw refusal("vcf_cut_short_error", lines + 1);
+  // An empty gzip member ends in a checksum and a length of 0.
+  if (size === 0 && new Uint8Array(await file.slice(-8).arrayBuffer()).some(Boolean))
+    throw refusal("vcf_cut_short_error");
   return { text, whole };
 }
 

@@ -10820,7 +10820,7 @@ export interface components {
             components: components["schemas"]["ReportSection"][];
             /** @description Changes whenever anything else here does, but for the date of issue */
             content_hash: string;
-            /** @description Paragraphs on the hotspots, amplicons and known sites that could not be assessed, and on unreliable genes */
+            /** @description Paragraphs on the hotspots, amplicons and known sites that could not be assessed, and on poorly covered and unreliable genes */
             coverage_limitations?: string[];
             /**
              * Format: int64

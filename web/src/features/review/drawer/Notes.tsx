@@ -10,6 +10,7 @@ import { Section } from "./Section";
 export function Notes({ analysis, details: { variant, notes } }: { analysis: Analysis; details: Details }) {
   const { t } = useTranslation();
   const canEdit = useCanJudge(analysis);
+  if (!canEdit && analysis.blind_review) return null; // there may be notes, which are hidden
   return (
     <Section title={t("note.title")}>
       {canEdit && <NoteEditor analysis={analysis} hashes={[variant.variant_hash]} />}

@@ -22,6 +22,9 @@ export const reasonsQuery = (analysis: Analysis, request: Schemas["ReviewReasonR
       ),
   });
 
+/** A word joiner keeps a line from ending within 2.00e-5. */
+const unbroken = (number: string) => number.replace("-", "-\u2060");
+
 /** Words why a variant stands where it does. Each clause is a whole text, so that languages can order its words. */
 export function useSentence() {
   const { t } = useTranslation();
@@ -38,7 +41,7 @@ export function useSentence() {
         ? t(variant.clinvar?.[0] === "pathogenic" ? "reason.clinvar" : "reason.clinvarLikely")
         : judged && t(basis === "verdict" ? "reason.verdict" : "reason.computed", { name: judged }),
       frequency
-        ? t("reason.frequency", { frequency: format.frequency(frequency) })
+        ? t("reason.frequency", { frequency: unbroken(format.frequency(frequency)) })
         : t(frequency === 0 ? "reason.absent" : "reason.unknownFrequency"),
       quality && quality !== "sound" && t(`reason.${quality}`),
       inheritance && phenotype !== "no_disease" && t(`reason.inheritance.${inheritance}`),
