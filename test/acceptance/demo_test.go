@@ -2,6 +2,7 @@ package acceptance
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 
 	"github.com/variantry/variantry/internal/engine/pipeline/process"
 	"github.com/variantry/variantry/internal/lab/analysis"
+	"github.com/variantry/variantry/internal/lab/quality"
 	"github.com/variantry/variantry/internal/platform/api"
 	"github.com/variantry/variantry/internal/platform/testenv"
 )
@@ -47,7 +49,7 @@ func TestTheFullDemoShowsWhatItsTourPromises(t *testing.T) {
 	best := func(rows int) object { return object{"ordering": []string{"rank"}, "pagesize": rows} }
 	for expected, found := range map[string][]any{
 		"[DEMO20 in_trans DEMO20 in_trans]": cells("CHILD", "POST", "multisample_variants", best(2), "gene_symbol", "compound"),
-		"[DEMO23]":                          cells("CHILD", "POST", "multisample_variants", object{"filter": object{"field": "segregation", "in": []string{"de_novo"}}}, "gene_symbol"),
+		"[DEMO26 VUS]":                      cells("CHILD", "POST", "multisample_variants", object{"filter": object{"field": "segregation", "in": []string{"de_novo"}}}, "gene_symbol", "acmg"),
 		"[DEMO42 P]":                        cells("02", "POST", "called_variants", best(1), "gene_symbol", "acmg"),
 		"[DEMO19 P]":                        cells("READS", "POST", "called_variants", best(1), "gene_symbol", "acmg"),
 		"[DEMO33 P]":                        cells("DELETION", "POST", "germline_copy_number_variants", object{}, "gene_symbol", "acmg"),
@@ -61,6 +63,11 @@ func TestTheFullDemoShowsWhatItsTourPromises(t *testing.T) {
 		"[true]":                            cells("REPORTED", "GET", "report_versions", nil, "frozen"),
 	} {
 		assert.Equal(t, expected, fmt.Sprint(found))
+	}
+	for sample, path := range paths {
+		var measured quality.Report
+		require.NoError(t, demo.Call(t.Context(), "GET "+path+"fastqc/", nil, &measured))
+		assert.False(t, slices.ContainsFunc(measured.Checks, func(c quality.Check) bool { return c.Outcome == quality.Failed }), sample)
 	}
 	assert.Eventually(t, func() bool {
 		var tasks api.List[object]

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/variantry/variantry/internal/genetics/transcript"
 	"github.com/variantry/variantry/internal/genome"
@@ -130,6 +131,9 @@ func (l *locus) change(random *rand.Rand, position int) genome.Allele {
 	default:
 		for allele.Alt = allele.Ref; allele.Alt == allele.Ref; {
 			allele.Alt = string(randomBases(random, 1))
+		}
+		if position%9 < 5 { // so that there are 2.4 transitions to a transversion, as in a person
+			allele.Alt = string("GTAC"[strings.Index("ACGT", allele.Ref)])
 		}
 	}
 	return allele

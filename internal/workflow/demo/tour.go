@@ -41,12 +41,12 @@ func (t tour) add(ctx context.Context) error {
 }
 
 func (t tour) trio(ctx context.Context) error {
-	trio := synthetic.Trio{Child: "INVENTED-CHILD", Mother: "INVENTED-MOTHER", Father: "INVENTED-FATHER", Seed: 11, RecessiveGene: synthetic.RecessiveGene, DeNovoGene: 23}
+	trio := synthetic.Trio{Child: "INVENTED-CHILD", Mother: "INVENTED-MOTHER", Father: "INVENTED-FATHER", Seed: 11, RecessiveGene: synthetic.RecessiveGene, DeNovoGene: 26}
 	const parent = "Invented case. An unaffected parent of INVENTED-CHILD, who carries one of its two frameshifts in DEMO20."
 	made, err := t.analyse(ctx, "Invented trio", upload.GermlineVCF,
 		files{"joint.vcf.gz": func(out io.Writer, _ string) error { return t.world.WriteTrio(out, trio) }},
 		t.person(trio.Child, "Invented child", "male", 4, trio.RecessiveGene,
-			"Invented case. A trio: the two frameshifts in DEMO20 come one from each parent, and the change in DEMO23 is de novo. Look at the tab Multisample."),
+			"Invented case. A trio: the two frameshifts in DEMO20 come one from each parent, and the change in DEMO26 is de novo. Look at the tab Multisample."),
 		t.person(trio.Mother, "Invented mother", "female", 33, 0, parent), t.person(trio.Father, "Invented father", "male", 35, 0, parent))
 	if err != nil {
 		return err
