@@ -17,11 +17,7 @@ import (
 )
 
 func TestARealSampleWithItsCNVFileOpensWithEachParametersFilter(t *testing.T) {
-	data := realData(t)
-	_, stderr, err := variantry(t, password, "user", "add", "ada", "--site", "lab", "--role", "analyst", "--password-stdin", "--data", data)
-	require.NoError(t, err, stderr)
-	_, ada := serve(t, data)
-	require.NoError(t, ada.SignIn(t.Context(), "ada", password))
+	ada := signedIn(t, "ada", "analyst")
 	call := func(route string, body, into any) {
 		require.NoError(t, ada.Call(t.Context(), route, body, into), route)
 	}

@@ -19,11 +19,7 @@ import (
 )
 
 func TestARefusalKeepsSecondaryFindingsOutOfTheTableTheRankingTheFunnelAndExports(t *testing.T) {
-	data := realData(t)
-	_, stderr, err := variantry(t, password, "user", "add", "ada", "--site", "lab", "--role", "analyst", "--password-stdin", "--data", data)
-	require.NoError(t, err, stderr)
-	_, ada := serve(t, data)
-	require.NoError(t, ada.SignIn(t.Context(), "ada", password))
+	ada := signedIn(t, "ada", "analyst")
 	var file bytes.Buffer
 	out := gzip.NewWriter(&file)
 	must(io.WriteString(out, readText(calls(t, "chr17 7675088 C T GT:DP 0/1:50", "chr7 117559590 ATCT A GT:DP 0/1:50", "chr18 30000000 A C GT:DP 0/1:50"))))
@@ -64,11 +60,7 @@ func TestARefusalKeepsSecondaryFindingsOutOfTheTableTheRankingTheFunnelAndExport
 
 func TestARefusalHidesNoDriverOfATumour(t *testing.T) {
 	t.Parallel()
-	data := realData(t)
-	_, stderr, err := variantry(t, password, "user", "add", "ada", "--site", "lab", "--role", "analyst", "--password-stdin", "--data", data)
-	require.NoError(t, err, stderr)
-	_, ada := serve(t, data)
-	require.NoError(t, ada.SignIn(t.Context(), "ada", password))
+	ada := signedIn(t, "ada", "analyst")
 	l := tumourLab{t, ada}
 	// LMNA's p.Arg321Ter harms the heart. Cancer knowledge has the gene only as a partner of NTRK1.
 	const lmna, tp53 = "chr1 156135925 . C T . PASS | 25,25 / 50,50\n", "chr17 7675088 . C T . PASS | 50,0 / 80,20\n"

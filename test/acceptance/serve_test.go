@@ -98,3 +98,13 @@ func TestAnAnalysisFinishesAfterTheServerIsStoppedInTheMiddleOfIt(t *testing.T) 
 	assert.Equal(t, []any{analysis.Completed, variants, variants}, []any{done.Status, *done.Variants, page.Count})
 	assert.Empty(t, must(os.ReadDir(filepath.Join(data, "tmp"))))
 }
+
+// signedIn serves the real release to a new site's one user.
+func signedIn(t *testing.T, name, role string) *client.Client {
+	data := realData(t)
+	_, stderr, err := variantry(t, password, "user", "add", name, "--site", "lab", "--role", role, "--password-stdin", "--data", data)
+	require.NoError(t, err, stderr)
+	_, user := serve(t, data)
+	require.NoError(t, user.SignIn(t.Context(), name, password))
+	return user
+}

@@ -70,11 +70,7 @@ func (l tumourLab) keepDrafts(path, kind string) {
 
 func TestATumoursReportPassesOverNoDriverAndNamesWhatResists(t *testing.T) {
 	t.Parallel()
-	data := realData(t)
-	_, stderr, err := variantry(t, password, "user", "add", "sam", "--site", "lab", "--role", "site_admin", "--password-stdin", "--data", data)
-	require.NoError(t, err, stderr)
-	_, sam := serve(t, data)
-	require.NoError(t, sam.SignIn(t.Context(), "sam", password))
+	sam := signedIn(t, "sam", "site_admin")
 	l := tumourLab{t, sam}
 	path := l.analyse("somatic_vcf", "vcf-kit", map[string][]byte{"T.vcf.gz": pairedCalls(lungCalls)})
 	var page review.Page

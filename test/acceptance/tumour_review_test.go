@@ -126,11 +126,7 @@ chr17 7676261 . C T . PASS | 50,0 / 70,30
 
 func TestATumoursBurdenHotspotsAndFusions(t *testing.T) {
 	t.Parallel()
-	data := realData(t)
-	_, stderr, err := variantry(t, password, "user", "add", "sam", "--site", "lab", "--role", "site_admin", "--password-stdin", "--data", data)
-	require.NoError(t, err, stderr)
-	_, sam := serve(t, data)
-	require.NoError(t, sam.SignIn(t.Context(), "sam", password))
+	sam := signedIn(t, "sam", "site_admin")
 	l, wide := tumourLab{t, sam}, ""
 	for contig := genome.Contig(1); contig <= genome.X; contig++ {
 		wide += fmt.Sprintf("chr%s\t0\t%d\n", contig, genome.GRCh38.Length(contig))
