@@ -22,7 +22,6 @@ interface Order {
 /** Sends a run. Either every file passes and the run is made, or the good files wait on the server for another start. */
 export function useUpload(resumedId: number | undefined) {
   const [progress, setProgress] = useState<Map<File, FileProgress>>(new Map());
-  const [committed, setCommitted] = useState(false);
   const [step, setStep] = useState<"starting" | "sending" | "finalizing" | "cancelling">("starting");
   const made = useRef<{ id: number; request: string }>(undefined);
   const passed = useRef(new WeakMap<File, Stored>());
@@ -103,10 +102,8 @@ export function useUpload(resumedId: number | undefined) {
     if (sent.size < rows.length) return undefined;
     const files = [...sent].flatMap(([row, object]) => assignmentsOf(row, object));
     const submit = () => body(api.POST("/api/v1/upload/{id}/analyses/", { params, body: { files, cases } }));
-    // The server may make the run whatever becomes of this request, so it is too late to cancel.
-    setCommitted(true);
     setStep("finalizing");
-    return (await retrying(SEND, submit, signal).finally(() => setCommitted(false)))[0]?.run;
+    return (await retrying(SEND, submit, signal))[0]?.run;
   }
 
   const sending = useMutation({
@@ -136,5 +133,7 @@ export function useUpload(resumedId: number | undefined) {
     },
   });
 
+  // The server may make the run whatever becomes of the last request, so it is then too late to cancel.
+  const committed = sending.isPending && step === "finalizing";
   return { progress, sending, step, committed, cancel: () => controller.current.abort("cancelled") };
 }
